@@ -1,0 +1,1 @@
+"""A Git-native patch bot for living Markdown documents."""

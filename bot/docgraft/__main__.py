@@ -1,0 +1,5 @@
+"""Run as `python -m docgraft`."""
+
+from docgraft.cli import run
+
+run()

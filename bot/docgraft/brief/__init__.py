@@ -1,0 +1,1 @@
+"""The E1 brief: its model and its readers."""

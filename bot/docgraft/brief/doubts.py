@@ -1,0 +1,134 @@
+"""Read the contradictions, and the register entries that a brief asks for outside its increments."""
+
+import re
+
+from docgraft.brief.jargon import CLAUSES, PIECES, Cleaner, find_deadline, trim, without_deadline
+from docgraft.brief.model import Doubt, RegisterEntry
+from docgraft.brief.nodes import Node
+from docgraft.brief.outline import Outline, split_label
+from docgraft.brief.placements import definitions
+from docgraft.rules import Rules
+from docgraft.text import HAN, coverage, enclosed, fold, narrow, numeral, outer, split, width
+
+REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 矛盾 ②
+_SEGMENTS = re.compile(r" \+ |(?<=\))\+ ?|[;。]| · ")
+_DETAIL_WIDTH = 200
+
+
+def read_doubts(outline: Outline, cleaner: Cleaner) -> list[Doubt]:
+    nodes, rules = outline.under("doubts"), cleaner.rules
+    marked = [node for node in nodes if _opens_doubt(node, rules)]
+    if not marked:
+        marked = [node for node in nodes if node.listed or node.columns]
+    depth = min((node.depth for node in marked), default=0)
+    titled = any(node.kind == "heading" for node in marked)
+    heads = {id(node) for node in marked if node.depth == depth and (node.kind == "heading" or not titled)}
+    if depth >= 0:
+        heads |= {id(node) for node in nodes if node.listed and node.depth == depth and not _is_field(node, rules)}
+    bodies: list[list[Node]] = []
+    for node in nodes:
+        if id(node) in heads:
+            bodies.append([])
+        if bodies:
+            bodies[-1].append(node)
+    return [_doubt(head, body, cleaner) for head, *body in bodies]
+
+
+def _is_field(node: Node, rules: Rules) -> bool:
+    return rules.pattern("<<doubt_detail>>|<<doubt_advice>>").fullmatch(split_label(node)[0]) is not None
+
+
+def _opens_doubt(node: Node, rules: Rules) -> bool:
+    start = rules.pattern(r"[^\w]*(?:(?:<<carried>>|<<new>>|<<closed>>)[ :]*)?").match(fold(node.text[:40]))
+    at = start.end() if start else 0
+    if node.kind == "heading" or rules.label.match(narrow(node.text[:60]), at):
+        return not _is_field(node, rules)
+    return node.text[0] in "⚠✅" or rules.pattern(REFERENCE).match(fold(node.text[:60]), at) is not None
+
+
+def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
+    rules, text = cleaner.rules, head.text.replace(" | ", " · ")
+    label = rules.label.search(narrow(text[:40]))
+    numbered = rules.pattern(rf"\W*{REFERENCE}").match(fold(text))
+    doubt = Doubt(head, "", "new", numeral(numbered["number"]) if numbered else head.level if head.kind == "number" else None)
+    opening = rules.pattern(
+        rf"[^\w(\[\"“]*(?:{REFERENCE}[^\w(\"“]*)?(?:(?:<<flag>>|<<carried>>|<<closed>>|<<new>>)(?: ?: ?| (?=[a-z]\d)))?[^\w(\[\"“]*"
+    ).match(fold(text))
+    start = opening.end() if opening else 0
+    if label and label.start() <= start + 1:
+        doubt.label, start = f"{rules.series[rules.series_of(label)].prefix}{label[2]}", label.end()
+    title = re.sub(r"^ ?[(（][^()（）]{1,16}[)）]", "", text[start:])
+    if is_closed(text, rules):
+        doubt.status = "closed"
+    elif rules.has("carried", text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]):
+        doubt.status = "carried"
+    doubt.deadline = next(filter(None, (find_deadline(node.text, rules) for node in (head, *body))), "")
+    doubt.title = without_deadline(cleaner.clean(title.replace("⚠", "")), rules).removesuffix("矛盾")
+    doubt.detail = _detail(doubt.title, body, cleaner)
+    return doubt
+
+
+def is_closed(text: str, rules: Rules) -> bool:
+    words = re.sub(r"closed?[- ](?:source|loop|weight|book|form|to)", "", outer(text))
+    return rules.has("closed", words) and not rules.has("not_closed", words)
+
+
+def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
+    """The few clean claims that say what the conflict is."""
+    rules = cleaner.rules
+    labelled = [(split_label(node), node) for node in body]
+    texts = [value for (label, value), _ in labelled if value and rules.pattern("<<doubt_detail>>").fullmatch(label)]
+    texts = texts or [node.text for node in body if not _is_field(node, rules) and not cleaner.is_process(node.text)]
+    pieces = [piece for text in texts[:1] for clause in split(text, CLAUSES) for piece in split(clause, PIECES)]
+    claims = [claim for piece in pieces[:20] for claim in cleaner.claims(piece)[0]]
+    # With one side of the conflict left out, only a claim that holds both sides makes sense.
+    if len(claims) < len(pieces):
+        claims = [claim for claim in claims if rules.has("contrast", claim[2:])] or claims[:1]
+    kept: list[str] = []
+    for claim in claims:
+        fresh = coverage(claim, title) < 0.4 and not rules.has("contradiction", claim)
+        if fresh and sum(map(width, [*kept, claim])) <= _DETAIL_WIDTH:
+            kept.append(claim)
+    return rules.phrases("zh" if HAN.search(title) else "en")["clause"].join(kept)
+
+
+def entry_for(doubt: Doubt, series: str, number: int, line: int, colon: str) -> RegisterEntry:
+    text = colon.join(filter(None, [doubt.title.rstrip("."), doubt.detail]))
+    return RegisterEntry(series=series, number=number, text=text, deadline=doubt.deadline, line=line)
+
+
+def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: str) -> list[RegisterEntry]:
+    """Register entries that are spelled out, or asked for as in `新增 X D148(矛盾 ①)`."""
+    rules, found = cleaner.rules, []
+    for node in nodes:
+        if not rules.label.search(narrow(node.text)):
+            continue
+        for entry in definitions(node.text, node.line, cleaner):
+            asked = rules.pattern(rf"(?:<<new>>|(?<!已)<<add>>|→)[^;。·+]{{0,16}}?(?<![\d]){entry.number}(?!\d)")
+            opens = rules.label.match(narrow(node.text)) and " = " in node.text[:20]
+            if opens or asked.search(outer(node.text)):
+                found.append(entry)
+        for segment in split(node.text, _SEGMENTS):
+            found += _asked_in_passing(segment, node.line, doubts, cleaner, colon)
+    return found
+
+
+def _asked_in_passing(segment: str, line: int, doubts: list[Doubt], cleaner: Cleaner, colon: str) -> list[RegisterEntry]:
+    rules, masked = cleaner.rules, outer(segment)
+    labels = [label for label in rules.label.finditer(narrow(segment)) if masked[label.start()] != "\0"]
+    asked = rules.pattern(r"(?<![无有已])(?<!no )<<add>>").search(masked)
+    labels = [label for label in labels if asked and label.start() >= asked.end()]
+    if not asked or len(labels) != 1 or re.match(r" ?[-–~/]", segment[labels[0].end() :]):
+        return []
+    label = labels[0]
+    series, number = rules.series_of(label), int(label[2])
+    subject = trim(cleaner.clean(segment[asked.end() : label.start()]).removesuffix("沿用"))
+    reference = rules.pattern(REFERENCE).search(fold(segment))
+    meant = [doubt for doubt in doubts if reference and doubt.number == numeral(reference["number"])]
+    named = [doubt for doubt in doubts if subject and coverage(subject, doubt.title) == 1]
+    if doubt := next(iter([one for one in meant if one in named] or named or meant), None):
+        return [entry_for(doubt, series, number, line, colon)]
+    rest = cleaner.clean(segment[label.end() :])
+    inside = [rest[start + 1 : end - 1] for start, end in enclosed(rest)]
+    text = trim(" ".join([subject, *inside]) if inside else f"{subject} {rest}")
+    return [RegisterEntry(series=series, number=number, text=text, candidate=rules.has("candidate", segment), line=line)]

@@ -1,0 +1,121 @@
+"""Read an item's name from a title or a key point, and recognise it elsewhere."""
+
+import re
+from dataclasses import dataclass, field
+
+from docgraft.brief.jargon import PIECES, Cleaner, trim
+from docgraft.brief.model import Item
+from docgraft.brief.nodes import Node
+from docgraft.citations import URL, Citation
+from docgraft.rules import Rules
+from docgraft.text import bare, enclosed, fold, mentions, outer, split, squeeze, words
+
+_SEGMENTS = re.compile(r" ?· | [|—–-] |——")
+_ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")
+
+
+@dataclass
+class Head:
+    """The words that introduce an item."""
+
+    name: str = ""
+    summary: str = ""
+    details: list[str] = field(default_factory=list)
+    ids: list[Citation] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+
+
+def without_citations(text: str, rules: Rules) -> str:
+    found = rules.citations.find(text)
+    for mention in reversed(found):
+        prefix = _ID_PREFIX.search(fold(text[max(mention.start - 80, 0) : mention.start]))
+        text = text[: mention.start - (len(prefix[0]) if prefix else 0)] + text[mention.end :].removeprefix(".pdf")
+    return trim(re.sub(r" ?[(（][ ·,，;]*[)）]", "", text)) if found else text
+
+
+def read_head(text: str, cleaner: Cleaner) -> Head:
+    rules = cleaner.rules
+    cited = rules.citations.of(text)
+    head = Head(ids=[c for c in cited if c.kind != URL], links=[c.value for c in cited if c.kind == URL])
+    text, head.caveats = cleaner.caveats_in(text)
+    rest: list[str] = []
+    for segment in split(text, _SEGMENTS):
+        if head.name and cleaner.is_process(outer(segment)):
+            continue
+        segment = cleaner.clean(segment)
+        if head.name:
+            rest.append(without_citations(segment, rules))
+        elif not cleaner.is_process(segment):
+            head.name, after = _name(segment, head, rules)
+            rest.append(after)
+    for piece in filter(None, rest):
+        is_detail = re.search(r"^20\d\d-\d\d|\bet al|等$", piece) or head.summary
+        if is_detail:
+            head.details.append(piece)
+        else:
+            head.summary = piece
+    head.caveats += [detail for detail in head.details if rules.has("caveat", detail)]
+    head.details = [detail for detail in head.details if detail not in head.caveats]
+    if not head.name and head.ids:
+        head.name, head.summary = (head.summary, "") if head.summary else (head.ids[0].value, "")
+    return head
+
+
+def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
+    """The name in a segment, and what follows it. Its brackets go to `head.details`."""
+    after = ""
+    for start, end in enclosed(segment):
+        inside = segment[start + 1 : end - 1]
+        ends_name = rules.citations.find(inside) or not segment[end:].strip() or fold(segment[end:])[0] == ":"
+        if fold(segment[start]) == "(" and start and ends_name:
+            head.details += filter(None, (without_citations(piece, rules) for piece in split(inside, PIECES)))
+            segment, after = segment[:start], segment[end:]
+            break
+    name = without_citations(segment, rules)
+    if colon := re.search(r": |(?<![a-z\d]):|:(?=[^\x00-\x7f])", outer(name)):
+        name, after = name[: colon.start()], f"{name[colon.end() :]} {after}"
+    name = trim(name)
+    return name[1:-1] if enclosed(name) == [(0, len(name))] else name, trim(after)
+
+
+def split_head(node: Node) -> tuple[str, str]:
+    """A key point as the words that introduce it, and its body."""
+    text, masked = node.text, outer(node.text)
+    start = 0
+    if node.bold and node.bold in text:
+        start = text.index(node.bold) + len(node.bold.rstrip(":："))
+        if masked[start:].strip() and not masked[start:].lstrip().startswith(("(", ":", "·")):
+            return text[:start], trim(text[start:])
+    for colon in re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = | [—–] ").finditer(masked, start):
+        following = re.split(r"[:(]", masked[colon.end() :], maxsplit=1)[0]
+        subtitle = text[colon.end() : colon.end() + len(following)].split()
+        long_words = [word for word in subtitle if len(word) > 3]
+        titled = len(subtitle) > 1 and long_words and all(word[0].isupper() for word in long_words)
+        if not (colon[0] == ":" and titled and following.isascii() and "%" not in following and not start):
+            return text[: colon.start()], text[colon.end() :].strip()
+    return text, ""
+
+
+def position(item: Item, text: str) -> int | None:
+    """Where `text` first names the item: by id, by name, by its first two words, or by a coined word in it."""
+    leading = re.match(r"[!-~]+(?: [!-~]+)?", item.title)
+    coined = [word for word in re.findall(r"[A-Za-z]{6,}", item.title)[1:2] if re.search("[a-z][A-Z]", word)]
+    two = [leading[0]] if leading and len(words(leading[0])) > 1 else []
+    ids = [one.rpartition(":")[2] for one in item.ids]
+    places = [fold(text).find(fold(name)) for name in (*ids, item.title, *two, *coined) if mentions(text, name)]
+    return min(places, default=None)
+
+
+def first_named(items: list[Item], text: str) -> Item | None:
+    named = [(at, not mentions(text, item.title), n) for n, item in enumerate(items) if (at := position(item, text)) is not None]
+    return items[min(named)[2]] if named else None
+
+
+def without_name(text: str, name: str) -> str:
+    """`text` without `name` at its start."""
+    text = squeeze(text)
+    if name and fold(text).startswith(fold(name)) and mentions(text[: len(name) + 2], name):
+        rest = text[len(name) :]
+        return text if re.match(r"['’]s|[-/]| ?[的与和]| and | vs", rest) else trim(rest.removeprefix(" -"))
+    return "" if bare(text) == bare(name) else text

@@ -1,0 +1,191 @@
+"""Read the targets on a placement line: sections, anchors, proposed wording and register entries."""
+
+import re
+from dataclasses import dataclass, field
+
+from docgraft.brief.jargon import Cleaner, find_deadline, trim
+from docgraft.brief.model import Placement, RegisterEntry
+from docgraft.brief.nodes import Node
+from docgraft.brief.outline import split_label
+from docgraft.numbering import split_number
+from docgraft.rules import Rules
+from docgraft.text import enclosed, fold, narrow, outer
+
+_QUOTES = '"“「『'
+_ROLE = r"(?:(?P<primary><<role_primary>>)|<<role_secondary>>)(?: ?\d)?"
+_FILE = r"`?[\w./-]*?(?P<file>[\w.-]{1,80})\.md`? ?"
+_BEFORE_TARGET = rf"(?: ?{_ROLE} ?[:→]? ?)?(?:(?P<subject>[^§;:→]{{1,80}}?) ?(?:→|->|:) ?)?(?:{_FILE})?(?:(?:in|to|under|归入|放入|写入) ?)?"
+_BETWEEN = re.compile(r"[;。+、,/]| and | & |和|以及|及|(?<=\.) ")
+_TITLE_END = re.compile(r" ?(?:→|->|[:(,;\"“「⚠]| [·—–-] |(?<= )在| (?:after|before|below|following) |\.$)")
+
+
+@dataclass
+class Target:
+    """One place that an increment names, before it is known which item it is for."""
+
+    placement: Placement | None = None
+    register: RegisterEntry | None = None
+    subject: str = ""
+    primary: bool = False
+    quotes: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    deadline: str = ""
+    file: str = ""
+
+
+def section_references(text: str, rules: Rules) -> list[tuple[int, int, str]]:
+    """Each `§1.(3)` outside brackets and quotes, with its key. `§1.(1)/(4)` is two."""
+    found, masked, folded = [], outer(text), fold(text)
+    for match in rules.pattern("<<section_reference>>").finditer(folded) if "§" in text or "sec" in folded or "第" in text else ():
+        if masked[match.start()] == "\0" or rules.pattern("<<round>>").match(folded, match.start()):
+            continue
+        key, end = split_number(f"§{match['number'].upper()}")[0] or match["number"], match.end()
+        found.append((match.start(), end, key))
+        while "(" in key and (more := re.compile(r" ?/ ?(\(\d{1,3}\))").match(folded, end)):
+            found.append((more.start(1), end := more.end(), key.rpartition("(")[0] + more[1]))
+    return found
+
+
+def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
+    """Each register entry that `text` spells out, as in `候选 C4 = "…"`."""
+    rules, masked = cleaner.rules, outer(text)
+    labels = [
+        (label, glue)
+        for label in rules.label.finditer(narrow(text))
+        if masked[label.start()] != "\0"
+        and (glue := re.compile(r" ?(?P<aside>\(\0*\))? ?(?:[=:] ?|[·—–] |(?=[\"“「]))").match(masked, label.end()))
+    ]
+    found = []
+    for index, (label, glue) in enumerate(labels):
+        lead = masked[max(label.start() - 24, 0) : label.start()]
+        if rules.pattern(r"(?:<<carried>>|<<closed>>)[ :]*$").search(lead):
+            continue
+        if not re.search(r"[=:·—–]", glue[0]) and not rules.pattern(r"(?:<<new>>|<<add>>|→) ?$").search(lead):
+            continue
+        body = text[glue.end() : labels[index + 1][0].start() if index + 1 < len(labels) else None]
+        quoted = next((end for start, end in enclosed(body) if start == 0 and fold(body[0]) in _QUOTES), 0)
+        wording = cleaner.clean(body[1 : quoted - 1] if quoted else re.split(r" ?[+;；] ?(?=§)", body)[0])
+        candidate = rules.has("candidate", lead[-12:] + text[label.end() : glue.end()])
+        series, deadline = rules.series_of(label), find_deadline(body, rules)
+        found.append(RegisterEntry(series=series, number=int(label[2]), text=wording, candidate=candidate, deadline=deadline, line=line))
+    return found
+
+
+def read_targets(nodes: list[Node], cleaner: Cleaner) -> list[Target]:
+    targets: list[Target] = []
+    for line, text in _lines(nodes, cleaner.rules):
+        for segment in _segments(text, cleaner.rules):
+            targets += _targets(segment, line, cleaner)
+    return targets
+
+
+def _lines(nodes: list[Node], rules: Rules) -> list[tuple[int, str]]:
+    """One text per target line. A bullet that names no section adds to the bullet above it."""
+    lines: list[tuple[Node, str]] = []
+    for node in nodes:
+        if node.kind == "row" and not node.columns:
+            continue
+        text = " → ".join(node.cells) if node.kind == "row" else node.text
+        label, value = split_label(node)
+        below = lines and node.kind != "row" and node.depth > lines[-1][0].depth
+        if below and not section_references(text, rules) and not rules.pattern(_ROLE).fullmatch(label):
+            if rules.pattern("<<anchor_label>>").fullmatch(label):
+                text = value if rules.has("anchor", f"→ {value}") else f"after {value},"
+            lines[-1] = (lines[-1][0], f"{lines[-1][1]} → {text}")
+        else:
+            lines.append((node, text))
+    return [(node.line, text) for node, text in lines]
+
+
+def _segments(text: str, rules: Rules) -> list[str]:
+    """`text` cut before each further target. A section that is merely mentioned starts none."""
+    masked, references = outer(text), section_references(text, rules)
+    segments, start = [], 0
+    for (_, previous_end, _), (at, end, key) in zip(references, references[1:], strict=False):
+        cuts = list(_BETWEEN.finditer(masked, max(previous_end, at - 120), at))
+        cut = next((c for c in reversed(cuts) if rules.pattern(f" ?{_BEFORE_TARGET}").fullmatch(masked, c.end(), at)), None)
+        if cut:
+            segments.append(text[start : cut.start()])
+            start = cut.end()
+            if fold(text[at]) == "(":
+                return [*segments, *_segments(f"§{key}{text[end:]}", rules)]
+    if not references:
+        cuts = list(rules.pattern(rf"[;。] ?(?={_ROLE} ?:)").finditer(masked))
+        segments = [text[a:b] for a, b in zip([0, *(c.end() for c in cuts)], [c.start() for c in cuts], strict=False)]
+        start = cuts[-1].end() if cuts else 0
+    return [segment.strip() for segment in [*segments, text[start:]] if segment.strip()]
+
+
+def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
+    rules = cleaner.rules
+    if entries := definitions(segment, line, cleaner):
+        return [Target(register=entry) for entry in entries]
+    role = rules.pattern(rf"\W{{0,3}}{_ROLE} ?[:→] ?").match(fold(segment))
+    target = Target(primary=bool(role and role["primary"]), deadline=find_deadline(segment, rules))
+    text, target.caveats = cleaner.caveats_in(segment[role.end() if role else 0 :].replace("`", ""))
+    text = text or segment
+    references = section_references(text, rules)
+    start, end, key = references[0] if references else (0, 0, "")
+    if file := rules.pattern(_FILE).search(fold(text[: start if references else 100])):
+        target.file = text[file.start("file") : file.end("file")]
+        end = end if references else file.end()
+    target.subject, rest = text[:start], text[end:].lstrip(" ·")
+    held = rules.pattern(r"<<not_yet>>").search(outer(text))
+    title, rest = _title(rest, rules)
+    if not key:
+        key, title = split_number(title) if split_number(title)[0] else (title, "")
+    if rules.pattern(r"<<no_target>>\W*").fullmatch(fold(key)):
+        return []
+    target.placement = Placement(section=key, title=cleaner.clean(title), line=line)
+    anchor = rules.pattern("<<anchor>>").search(outer(rest)) or _bracketed_anchor(rest, rules)
+    if anchor:
+        name = next(name for name in ("zh", "en", "short") if anchor[name])
+        words = cleaner.clean(rest[anchor.start(name) : anchor.end(name)]).strip(_QUOTES + "”」』")
+        words = cleaner.without_edges(words)
+        side = "before" if anchor["zh_before"] or anchor["en_before"] else "after"
+        setattr(target.placement, side, words or None)
+        rest = rest[: anchor.start()] + rest[anchor.end() :]
+    # "Hold" may be a word of the section's title or of the anchor, which are gone from `rest`.
+    target.placement.held = bool(held and (not references or rules.has("not_yet", outer(target.subject + rest))))
+    target.placement.held |= bool(references) and rules.pattern(r"\W*<<not_yet>>").match(fold(rest)) is not None
+    if target.placement.held and not references and rules.has("not_yet", key):
+        target.placement.section = ""
+    _wording(target, target.placement, rest, cleaner)
+    return [target]
+
+
+def _bracketed_anchor(rest: str, rules: Rules) -> re.Match[str] | None:
+    """As in `§2.1 (after X)`."""
+    opening = re.match(r" ?\([^()\"“]{1,200}?(?=\))", fold(rest))
+    match = rules.pattern("<<anchor>>").search(opening[0]) if opening else None
+    return match if match and match.start() <= 2 else None
+
+
+def _title(text: str, rules: Rules) -> tuple[str, str]:
+    """The section's title as the brief gives it, and what follows."""
+    if (spans := enclosed(text)) and spans[0][0] == 0 and fold(text[0]) in _QUOTES + "《":
+        following = text[spans[0][1] :]
+        return text[1 : spans[0][1] - 1], following
+    skip = len(text) - len(split_number(text)[1])
+    ends = (_TITLE_END.search(f" {outer(text)}", skip), rules.pattern("<<not_yet>>|<<caveat>>").search(f" {outer(text)}", 2))
+    end = min((max(match.start() - 1, 0) for match in ends if match), default=len(text))
+    return text[:end].strip(), text[end:]
+
+
+def _wording(target: Target, placement: Placement, rest: str, cleaner: Cleaner) -> None:
+    spans = [(fold(rest[start]), rest[start + 1 : end - 1]) for start, end in enclosed(rest)]
+    for opener, inside in spans:
+        if opener in _QUOTES:
+            wording, caveats = cleaner.caveats_in(inside)
+            target.quotes.append(cleaner.clean(wording))
+            target.caveats += caveats
+    if not target.quotes:
+        said = cleaner.rules.pattern(r"<<add>>:?|[:→]").split(outer(rest))[-1]
+        loose = trim(rest[len(rest) - len(said) :])
+        bracketed = [inside for opener, inside in spans if opener == "("]
+        outside = cleaner.clean(trim(re.sub(r"\(\0*\)", "", said)))
+        note = " + ".join(bracketed) if bracketed and (not outside or cleaner.rules.has("caveat", outside)) else loose
+        placement.note = "" if placement.held else cleaner.clean(note).rstrip(".")
+    flagged = cleaner.rules.pattern("<<caveat>>").search(outer(rest))
+    if flagged and not target.caveats:
+        target.caveats.append(rest[flagged.start() : flagged.end()])

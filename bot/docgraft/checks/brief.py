@@ -1,0 +1,31 @@
+"""Run every check on a brief."""
+
+from docgraft.brief.model import Reading
+from docgraft.checks import claims, counts, references
+from docgraft.checks.context import Context
+from docgraft.document.facts import Facts
+from docgraft.findings import Finding
+from docgraft.rules import Rules
+
+_OF_ANY_BRIEF = (
+    claims.opposite_figures,
+    claims.unsupported_figures,
+    claims.against_document,
+    counts.totals,
+    references.impossible_ids,
+    references.sourceless,
+)
+_OF_PROSE = (
+    counts.stated_counts,
+    references.missing_references,
+    references.closed_and_carried,
+    references.future_sources,
+    references.id_tables,
+)
+
+
+def check_brief(reading: Reading, facts: Facts | None, rules: Rules) -> list[Finding]:
+    """Without `facts`, the checks that need the document are left out."""
+    context = Context(reading, facts, rules)
+    checks = _OF_ANY_BRIEF + (_OF_PROSE if reading.outline else ())
+    return [*reading.findings, *(found for check in checks for found in check(context))]

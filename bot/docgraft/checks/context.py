@@ -1,0 +1,44 @@
+"""What every check on a brief has to hand."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from docgraft.brief.model import Reading
+from docgraft.brief.nodes import Node
+from docgraft.citations import Citation
+from docgraft.document.facts import Facts
+from docgraft.findings import Finding, finding
+from docgraft.rules import Rules
+
+
+class Context:
+    def __init__(self, reading: Reading, facts: Facts | None, rules: Rules) -> None:
+        self.reading, self.brief, self.facts, self.rules = reading, reading.brief, facts, rules
+        self.outline = reading.outline
+        self.items = list(reading.brief.all_items())
+
+    def found(self, code: str, lines: int | Iterable[int], message: str) -> Finding:
+        return finding(code, self.reading.path, lines if isinstance(lines, int) else min(lines), message)
+
+    @cached_property
+    def own_nodes(self) -> list[Node]:
+        """What the brief says for itself. Its lists of sources speak of other files, with their own numbers."""
+        if not self.outline:
+            return []
+        quoted = {id(node) for node in self.source_nodes}
+        quoted |= {id(one.label) for chunk in self.outline.chunks for one in chunk.fields if one.name == "source"}
+        return [node for node in self.outline.nodes if id(node) not in quoted]
+
+    @cached_property
+    def source_nodes(self) -> list[Node]:
+        chunks = self.outline.chunks if self.outline else []
+        checked = self.outline.under("sources") if self.outline else []
+        return checked + [node for chunk in chunks for node in chunk.under("source")]
+
+    @cached_property
+    def brought(self) -> list[Citation]:
+        """What the items cite and the document lacks, whatever a reviewer decides."""
+        citations = self.rules.citations
+        cited = citations.of(" ".join(one for item in self.items for one in (*item.ids, item.url or "")))
+        cited += [one for item in self.items for one in citations.ids(" ".join(item.points)) if one.kind != "arxiv"]
+        return [one for one in dict.fromkeys(cited) if not self.facts or one not in self.facts.document.cited]

@@ -1,0 +1,1 @@
+"""The living document: its blocks, its sections, and what it states about itself."""

@@ -1,0 +1,219 @@
+"""What a document keeps about itself: version, totals, registers, citation lists and log."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from docgraft.citations import Citation
+from docgraft.blocks import Block
+from docgraft.document.model import Document
+from docgraft.document.registers import Register, find_ranges, find_registers
+from docgraft.document.sections import Section
+from docgraft.document.stated import VERSION, Spot, find_dates_stated, find_totals, find_versions
+from docgraft.errors import DocgraftError
+from docgraft.settings import Topic
+from docgraft.text import fold
+
+
+@dataclass
+class CitationList:
+    kind: str
+    section: Section
+    lines: dict[Citation, list[int]] = field(default_factory=dict)
+
+
+class Facts:
+    """Each is a guess that the topic's settings can replace."""
+
+    def __init__(self, document: Document, topic: Topic) -> None:
+        self.document, self.topic, self.rules = document, topic, document.rules
+        self._sections = [s for s in document.tree.sections if not document.tree.is_title(s)]
+        self.log = self._find_log()
+        history = set(self.log.subtree()) if self.log else set()
+        self.header = self._find_header()
+        footer = self._find_footer(history)
+
+        marked = self._marked([topic.version_line], "version_line") if topic.version_line else None
+        self.versions: list[Spot] = []
+        if topic.version_line is not False:
+            self.versions = find_versions(document, marked or self.header, [] if marked else footer, bool(marked))
+        self.version = self.versions[0].text if self.versions else ""
+        self.dates = find_dates_stated(document, self.header, self.versions)
+        self.rounds = [
+            Spot.of(line, document.visible[line], match, "round")
+            for line in sorted({*self.header, *(spot.line for spot in self.versions)})
+            if self.versions and (match := self.rules.pattern("<<round>>").search(fold(document.visible[line])))
+        ]
+
+        self._citing = self._find_citing(history)
+        self.totals = self._find_totals(footer)
+        self.lists = {kind: found for kind in self.rules.kinds if (found := self._find_list(kind))}
+        if topic.totals_lines is None:
+            self.totals += self._totals_above_lists()
+        holders = {s for one in self.lists.values() for s in one.section.lineage() if s in self._citing}
+        self._citing = {one.section for one in self.lists.values()}.union(*(s.subtree() for s in holders))
+        chosen = {name: self.section(key, f"registers.{name}") for name, key in topic.registers.items()}
+        self.registers: dict[str, Register] = find_registers(document, chosen, history | self._citing)
+        only = None if topic.range_lines is None else self._marked(topic.range_lines, "range_lines")
+        for register in self.registers.values():
+            find_ranges(document, register, self.header, only)
+        self.upkeep = history | self._citing
+        self._kept = self.upkeep | {register.section for register in self.registers.values() if register.entries}
+
+    def total(self, kind: str) -> int | None:
+        return next((spot.number for name, spot in self.totals if name == kind), None)
+
+    def holds_entries(self, section: Section) -> bool:
+        """Whether it is ordinary content, and not a register, a citation list or the log."""
+        return section not in self._kept and section.heading is not None
+
+    def is_target(self, section: Section) -> bool:
+        """Whether an item may be routed there."""
+        if not self.holds_entries(section) or self.document.tree.is_title(section):
+            return False
+        parent = section.parent
+        under_aside = parent and self._is_called("section_aside", parent) and not parent.blocks
+        if under_aside or self._is_called("section_aside", section):
+            return False
+        if any(section is register.section for register in self.registers.values()):
+            return False
+        entries = self.document.entries(section)
+        if 2 * sum("](#" in self.document.lines[block.start][:200] for block in entries) > len(entries):
+            return False
+        return not section.children or any(block.kind != "paragraph" for block in entries)
+
+    def section(self, key: str, setting: str) -> Section:
+        found = self.document.tree.find(key)
+        if len(found) != 1:
+            cause = f'the setting {setting} names "{key}", which matches {len(found)} sections.'
+            raise DocgraftError(f"{cause} `docgraft outline` prints their keys.", self.document.path)
+        return found[0]
+
+    def _marked(self, marks: list[str], setting: str) -> list[int]:
+        lines = []
+        for mark in marks:
+            line = next((n for n, text in enumerate(self.document.visible) if mark in text), None)
+            if line is None:
+                raise DocgraftError(f'no line holds "{mark}", as the setting {setting} says.', self.document.path)
+            lines.append(line)
+        return lines
+
+    def _is_called(self, words: str, section: Section) -> bool:
+        """Whether the title is one of the words, give or take an emoji and a short addition."""
+        if len(section.title) > 60 or self.document.tree.is_title(section):
+            return False
+        source = rf"\W*(?:[^\x00-\x7f]{{0,4}}|sota |full |all )<<{words}>>(?:[^\x00-\x7f]{{0,3}}| list)\W*(?:\(.*)?"
+        return self.rules.pattern(source).fullmatch(fold(section.title)) is not None
+
+    def _find_log(self) -> Section | None:
+        if self.topic.log != "":
+            return self.section(self.topic.log, "log") if self.topic.log else None
+        called = [section for section in self._sections if self._is_called("section_log", section)]
+        for section in reversed(called):
+            heads = [self.document.body(block)[:80] for block in self.document.entries(section)]
+            if not section.children and (len(heads) < 2 or any(char.isdigit() for char in "".join(heads))):
+                return section
+        for section in self._sections[:1] + self._sections[-3:]:
+            heads = [fold(self.document.body(block)[:24]) for block in section.blocks]
+            if len(heads) > 1 and all(VERSION.match(head.lstrip("*| ")) for head in heads):
+                return section
+        return called[-1] if called else None
+
+    def _find_header(self) -> list[int]:
+        """The lines above the first real section, and those of a section about the document itself."""
+        tree = self.document.tree
+        blocks: list[Block | None] = list(tree.top.blocks)
+        if tree.sections and (tree.is_title(tree.sections[0]) or tree.sections[0].level == 1):
+            own = tree.sections[0].blocks
+            # Where the top heading is an ordinary section, its list is content.
+            blocks += [tree.sections[0].heading]
+            blocks += [block for block in own if tree.is_title(tree.sections[0]) or block.kind != "item"]
+        for section in self._sections[:2]:
+            blocks += section.blocks if self._is_called("section_about", section) else []
+        return [line for block in blocks if block for line in range(block.start, block.end)][:200]
+
+    def _find_footer(self, history: set[Section]) -> list[int]:
+        """The closing lines, where some documents repeat their version and totals."""
+        lines: list[int] = []
+        ruled = False
+        for block in self.document.blocks[-4:]:
+            ruled = ruled or block.kind == "rule"
+            outside = ruled or self.document.section_at(block.start) not in history
+            if block.kind in ("paragraph", "quote") and outside and block.start not in self.header:
+                lines += range(block.start, min(block.end, block.start + 10))
+        return lines
+
+    def _find_citing(self, history: set[Section]) -> set[Section]:
+        kind = self.rules.pattern(r"\W*(?:全量|全部|all )? ?<<kinds>> ?(?:列表|清单|编号|list)?\W*(?:\(.*)?")
+        found: set[Section] = set()
+        for section in self._sections:
+            named = len(section.title) < 40 and kind.fullmatch(fold(section.title)) and not section.children
+            if section not in history and (named or self._is_called("section_citations", section)):
+                found.update(section.subtree())
+        return found
+
+    def _find_totals(self, footer: list[int]) -> list[tuple[str, Spot]]:
+        if self.topic.totals_lines is not None:
+            return find_totals(self.document, self._marked(self.topic.totals_lines, "totals_lines"), self.version)
+        found = find_totals(self.document, self.header + footer, self.version)
+        per_line = Counter(spot.line for _, spot in found)
+        # A count in running prose ("the 3 papers below") is a total only if it is the true one.
+        return [
+            (kind, spot)
+            for kind, spot in found
+            if self._reads_as_total(spot, per_line[spot.line]) or spot.number == self.document.count(kind)
+        ]
+
+    def _reads_as_total(self, spot: Spot, on_line: int) -> bool:
+        text = self.document.visible[spot.line]
+        short = len(text.strip(">-*| ")) < 32 and spot.line in self.header
+        return on_line > 1 or short or self.rules.has("totals", text[: spot.start])
+
+    def _find_list(self, kind: str) -> CitationList | None:
+        key = self.topic.citation_lists.get(kind)
+        if key is False:
+            return None
+        options = {self.section(key, f"citation_lists.{kind}")} if key else self._citing
+        lists = {section: CitationList(kind, section) for section in sorted(options, key=lambda s: s.line)}
+        if not lists:
+            return None
+        for citation, lines in self.document.cited.items():
+            for line in lines if citation.kind == kind else ():
+                if found := lists.get(self.document.section_at(line)):
+                    found.lines.setdefault(citation, []).append(line)
+        best = max(lists.values(), key=lambda found: len(found.lines))
+        stated, count = self.total(kind) is not None, self.document.count(kind)
+        if key:
+            return best
+        # A page of "Links" or "Papers" is content, unless it repeats what the text cites.
+        listing = any(self._is_called("section_citations", holder) for holder in best.section.lineage())
+        repeats = 2 * sum(len(self.document.cited[c]) > len(at) for c, at in best.lines.items()) > count
+        if best.lines and (stated or (2 * len(best.lines) >= count and (listing or repeats))):
+            return best
+        named = [found for found in lists.values() if self.rules.has(f"kind_{kind}", found.section.title)]
+        general = [found for found in lists.values() if self._is_called("section_citations", found.section)]
+        if named and (stated or general):
+            return named[-1]
+        return general[0] if stated and not count and general and not general[0].section.children else None
+
+    def _totals_above_lists(self) -> list[tuple[str, Spot]]:
+        """Totals in the headings and opening lines of the citation lists."""
+        holders = {s for one in self.lists.values() for s in one.section.lineage() if s in self._citing}
+        lines = [
+            line
+            for section in sorted(holders, key=lambda s: s.line)
+            for block in filter(None, [section.heading, *section.blocks])
+            if block.kind in ("heading", "paragraph", "quote")
+            for line in range(block.start, block.end)
+            if not self.rules.citations.find(self.document.visible[line])
+        ]
+        known = {spot for _, spot in self.totals}
+        found = [total for total in find_totals(self.document, lines, self.version) if total[1] not in known]
+        size = self.rules.pattern(r"<<altogether>> ?(\d[\d,]*)")
+        for kind, one in self.lists.items():
+            alone = sum(other.section is one.section for other in self.lists.values()) == 1
+            for line in lines if alone else ():
+                text = self.document.visible[line]
+                own = self.document.section_at(line) is one.section and all(s.line != line for _, s in found)
+                if own and (match := size.search(fold(text))):
+                    found.append((kind, Spot.of(line, text, match, 1)))
+        return found

@@ -1,0 +1,110 @@
+"""A document: its exact lines, its blocks and sections, and what it cites."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from docgraft.citations import Citation
+from docgraft.blocks import MARKER, Block, parse_blocks, visible_lines
+from docgraft.document.sections import Section, Tree
+from docgraft.encoding import check_depth, decode
+from docgraft.errors import DocgraftError
+from docgraft.rules import Rules
+from docgraft.text import LINK, cells, plain, split_lines
+
+BOM = "\ufeff"
+ENTRY_KINDS = ("item", "paragraph", "row")
+_LEAD = re.compile(rf"\[?\*\*(?P<bold>.{{1,300}}?)\*\*|{LINK.pattern}")
+_NAME_END = re.compile(r"[:：(（。]| [—–·-] |<br")
+
+
+class Document:
+    def __init__(self, text: str, path: str, rules: Rules, encoding: str = "utf-8") -> None:
+        self.path, self.rules, self.encoding, self.text = path, rules, encoding, text
+        self.bom = BOM if text.startswith(BOM) else ""
+        self.raw = split_lines(text[len(self.bom) :])  # with their ends
+        self.lines = [line.rstrip("\r\n") for line in self.raw]
+        self.blocks = parse_blocks(self.lines)
+        self.visible = visible_lines(self.lines, self.blocks)
+        self.tree = Tree(self.visible, self.blocks)
+        self._starts = [block.start for block in self.blocks]
+        self._headings = [section.line - 1 for section in self.tree.sections]
+
+    @classmethod
+    def read(cls, data: bytes, path: str, rules: Rules) -> "Document":
+        text, encoding = decode(data, path)
+        if encoding.startswith("utf-16"):
+            cause = "the document is UTF-16, which Git treats as binary, so no diff could be reviewed."
+            raise DocgraftError(f"{cause} Save it as UTF-8.", path)
+        if not text.lstrip(BOM).strip():
+            raise DocgraftError("the document is empty. Give it at least one heading.", path)
+        check_depth(text, path)
+        document = cls(text, path, rules, encoding)
+        if "<<<<<<<" in text or ">>>>>>>" in text:
+            for number, line in enumerate(document.visible, 1):
+                if re.match(r"<{7}(?: |$)|>{7} \S", line):
+                    raise DocgraftError("a merge conflict marker. Resolve the conflict first.", path, number)
+        return document
+
+    def changed(self, text: str) -> "Document":
+        return Document(text, self.path, self.rules, self.encoding)
+
+    @cached_property
+    def cited(self) -> dict[Citation, list[int]]:
+        """Each citation, and the lines that hold it."""
+        text = "\n".join(self.visible)
+        index: dict[Citation, list[int]] = {}
+        line = offset = 0
+        for citation, start, _ in self.rules.citations.find(text):
+            line, offset = line + text.count("\n", offset, start), start
+            lines = index.setdefault(citation, [])
+            if line not in lines[-1:]:
+                lines.append(line)
+        return index
+
+    def count(self, kind: str) -> int:
+        return sum(citation.kind == kind for citation in self.cited)
+
+    def block_at(self, line: int) -> Block:
+        return self.blocks[max(bisect_right(self._starts, line) - 1, 0)]
+
+    def after(self, block: Block) -> Block | None:
+        index = bisect_right(self._starts, block.start)
+        return self.blocks[index] if index < len(self.blocks) else None
+
+    def before(self, block: Block) -> Block | None:
+        index = bisect_right(self._starts, block.start) - 2
+        return self.blocks[index] if index >= 0 else None
+
+    def section_at(self, line: int) -> Section:
+        index = bisect_right(self._headings, line) - 1
+        return self.tree.sections[index] if index >= 0 else self.tree.top
+
+    def body(self, block: Block) -> str:
+        """The block's visible text, without its list marker."""
+        text = "\n".join(self.visible[block.start : block.end])
+        marker = MARKER.match(text) if block.kind == "item" else None
+        return text[marker.end() :] if marker else text
+
+    def name(self, block: Block) -> str:
+        """What an entry is called: its leading bold text, link or cell, else its first words."""
+        text = self.body(block)[:600].lstrip()
+        if block.kind == "row":
+            text = next((cell.strip() for cell in cells(text) if not cell.strip().isdigit()), "")
+        if lead := _LEAD.match(text):
+            return plain(lead["bold"] or lead[3])
+        return plain(_NAME_END.split(text.partition("\n")[0], 1)[0])
+
+    def entries(self, section: Section) -> list[Block]:
+        """The section's own entries. A link back to the top is not one."""
+        return [
+            block
+            for block in section.blocks
+            if block.kind in ENTRY_KINDS and not (block.kind == "paragraph" and self._is_furniture(block))
+        ]
+
+    def _is_furniture(self, block: Block) -> bool:
+        text = self.body(block)
+        if len(text) > 300:
+            return False
+        return not plain(text) or ("#" in text and len(plain(text)) < 30 and self.rules.has("back_to_top", text))

@@ -1,0 +1,82 @@
+"""Turn a file's bytes into text, and state the limits on what is read."""
+
+import codecs
+import re
+import unicodedata
+
+from docgraft.errors import DocgraftError
+
+MB = 1024 * 1024
+DOCUMENT_LIMIT = 50 * MB
+INPUT_LIMIT = 5 * MB  # a brief, a note, a ledger, the settings
+DEPTH_LIMIT = 100
+_WRAPPED = re.compile(r"^(`{3,}|~{3,})[ \t]*(?:markdown|md|text|txt|json|toml)?[ \t]*$", re.M)
+_TOO_DEEP = re.compile(
+    rf"\n(?:(?: {{0,3}}(?:>|[-*+] |[0-9]{{1,9}}[.)] )){{{DEPTH_LIMIT + 1}}}| {{{2 * DEPTH_LIMIT},}}+[-*+] )"
+)
+_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff")) | dict.fromkeys(map(ord, "\xa0\u202f\u3000"), " ")
+
+
+def check_size(size: int, limit: int, path: str) -> None:
+    if size > limit:
+        raise DocgraftError(f"the file has {size:,} bytes; the limit is {limit // MB} MB. Split it.", path)
+
+
+def decode(data: bytes, path: str) -> tuple[str, str]:
+    """The text, with any byte order mark, and the encoding that gives these bytes back."""
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"byte 0x{data[error.start]:02X} is not valid UTF-8, UTF-16 or GB18030"
+        raise DocgraftError(f"{cause}. Save the file as UTF-8.", path, line) from None
+    if (nul := text.find("\0")) >= 0:
+        raise DocgraftError("a NUL byte: this is not a text file.", path, text.count("\n", 0, nul) + 1)
+    return text, encoding
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith(codecs.BOM_UTF16_LE):
+        return "utf-16-le"
+    if data.startswith(codecs.BOM_UTF16_BE):
+        return "utf-16-be"
+    if b"\0" in data:
+        for name in ("utf-16-le", "utf-16-be"):
+            sample = data[:4096].decode(name, "replace")
+            if "\n" in sample and "\0" not in sample and sample.count("\ufffd") < 2:
+                return name
+    lenient = data.decode("utf-8", "ignore")
+    valid = len(lenient.encode())
+    # Damaged UTF-8 and Latin-1 often decode as GB18030 too, but then as rare characters.
+    if valid < len(data) and 10 * (len(data) - valid) > valid - len(lenient):
+        chinese = data.decode("gb18030", "replace")
+        foreign = "".join(char for char in chinese if not char.isascii())
+        if "\ufffd" not in chinese and len(foreign.encode("gb2312", "ignore")) > 1.5 * len(foreign):
+            return "gb18030"
+    return "utf-8"
+
+
+def read_input(data: bytes, path: str) -> str:
+    """A brief, note or settings file in one canonical form. Line numbers stay true."""
+    text = decode(data, path)[0].replace("\r\n", "\n").replace("\r", "\n")
+    return _unwrap(unicodedata.normalize("NFC", text).translate(_UNSEEN))
+
+
+def _unwrap(text: str) -> str:
+    """Blank out a fence around the whole text, and the chat outside it."""
+    fences = list(_WRAPPED.finditer(text))
+    if len(fences) < 2:
+        return text
+    before, after = text[: fences[0].start()], text[fences[-1].end() :]
+    chat = [line for line in (before + after).split("\n") if line.strip()]
+    inside = text[fences[0].end() : fences[-1].start()]
+    if len(chat) > 3 or any(line.startswith(("#", "-", "[")) for line in chat):
+        return text
+    return "\n" * before.count("\n") + inside
+
+
+def check_depth(text: str, path: str) -> None:
+    if deep := _TOO_DEEP.search(f"\n{text}"):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise DocgraftError(f"lists or quotes are nested more than {DEPTH_LIMIT} deep. Flatten them.", path, line)

@@ -1,0 +1,162 @@
+"""The ledger: what was written, held and dropped, and why."""
+
+import datetime as dt
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from docgraft.encoding import read_input
+from docgraft.errors import DocgraftError
+from docgraft.settings import first_fault, line_of
+
+FORMAT = 1
+FOLDER = ".docgraft"
+Outcome = Literal["applied", "present", "held", "dropped", "unplaced", "retracted"]
+Role = Literal["entry", "pointer", "update", "register", "note", "citation", "log"]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Decision(_Stored):
+    """A reviewer's keep, drop or move for one item."""
+
+    action: Literal["keep", "drop", "move"]
+    item: str
+    section: str = ""
+    by: str = ""
+    reason: str = ""
+
+
+class Written(_Stored):
+    """One piece of text that a patch added."""
+
+    role: Role
+    section: str
+    line: int
+    text: str
+    label: str = ""
+
+
+class Record(_Stored):
+    """What became of one item."""
+
+    id: str
+    title: str
+    outcome: Outcome
+    reason: str = ""
+    line: int = 0
+    sources: list[str] = []
+    edits: list[Written] = []
+    decision: Decision | None = None
+
+
+class Caveat(_Stored):
+    """A doubt that stays open until a brief closes it."""
+
+    text: str
+    item: str = ""
+    label: str = ""
+    due: dt.date | None = None
+    closed: bool = False
+
+
+class Rejection(_Stored):
+    """A pull request that was closed unmerged, whose own ledger therefore never landed."""
+
+    pull_request: int
+    name: str
+    digest: str = ""
+    items: dict[str, str] = {}  # id to reason
+
+
+class Ledger(_Stored):
+    """One topic's day."""
+
+    format: int
+    topic: str
+    date: dt.date
+    brief: str = ""
+    digest: str = ""
+    version: str = ""
+    items: list[Record] = []
+    caveats: list[Caveat] = []
+    rejections: list[Rejection] = []
+    read_until: str = ""
+
+    def dump(self) -> bytes:
+        values = self.model_dump(mode="json", exclude_defaults=True)
+        return (json.dumps(values, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def digest(*parts: str | bytes) -> str:
+    joined = b"\0".join(part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(joined).hexdigest()[:16]
+
+
+def read_ledger(data: bytes, path: str) -> Ledger:
+    text = read_input(data, path)
+    try:
+        ledger = Ledger.model_validate_json(text)
+    except ValidationError as error:
+        place, cause = first_fault(error)
+        raise DocgraftError(f"not a ledger: {cause} Restore it from Git.", path, line_of(text, place)) from None
+    if ledger.format > FORMAT:
+        raise DocgraftError(f"ledger format {ledger.format} is newer than this docgraft. Upgrade it.", path)
+    return ledger
+
+
+@dataclass
+class Memory:
+    """What earlier days and other pull requests mean for today's plan."""
+
+    ledgers: dict[str, Ledger] = field(default_factory=dict)  # by name, oldest first
+    written: dict[str, list[Written]] = field(default_factory=dict)
+    dropped: dict[str, str] = field(default_factory=dict)  # id to reason
+    waiting: dict[str, int] = field(default_factory=dict)  # id to the open pull request that has it
+    moves: list[tuple[str, str]] = field(default_factory=list)  # title, section
+
+    @classmethod
+    def of(cls, ledgers: dict[str, Ledger], reopened: frozenset[int] = frozenset()) -> "Memory":
+        memory = cls(ledgers)
+        for ledger in ledgers.values():
+            for rejection in ledger.rejections:
+                if rejection.pull_request not in reopened:
+                    memory.reject(rejection)
+            for record in ledger.items:
+                memory._learn(record, ledger.date)
+        return memory
+
+    def reject(self, rejection: Rejection) -> None:
+        self.dropped |= {item: why for item, why in rejection.items.items() if item not in self.written}
+
+    def _learn(self, record: Record, date: dt.date) -> None:
+        decision = record.decision
+        if record.outcome == "applied":
+            self.written.setdefault(record.id, []).extend(record.edits)
+            self.dropped.pop(record.id, None)
+        elif record.outcome == "retracted":
+            self.written.pop(record.id, None)
+            self.dropped[record.id] = f"retracted on {date}"
+        elif record.outcome == "dropped" and decision:
+            self.dropped[record.id] = f"{record.reason} ({date})"
+        if decision and decision.action == "move":
+            self.moves.append((record.title, decision.section))
+
+    def open_caveats(self) -> list[Caveat]:
+        """The doubts that no later day closed or retracted."""
+        known: dict[str, Caveat] = {}
+        for ledger in self.ledgers.values():
+            gone = {record.id for record in ledger.items if record.outcome == "retracted"}
+            known = {key: caveat for key, caveat in known.items() if caveat.item not in gone}
+            for caveat in ledger.caveats:
+                known[caveat.label or caveat.item] = caveat
+        return [caveat for caveat in known.values() if not caveat.closed]
+
+    def free_name(self, stem: str) -> str:
+        names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(self.ledgers) + 2))
+        return next(name for name in names if name not in self.ledgers)

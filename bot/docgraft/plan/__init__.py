@@ -1,0 +1,1 @@
+"""From a brief and a document to verified edits. Nothing here touches a file."""

@@ -1,0 +1,114 @@
+"""Turn an entry's wording into the lines for its slot."""
+
+import datetime as dt
+import re
+
+from docgraft.blocks import Block
+from docgraft.document.facts import Facts
+from docgraft.document.registers import Register, leading_label
+from docgraft.document.sections import Section
+from docgraft.escape import inline, line_start
+from docgraft.plan.rows import Table
+from docgraft.plan.shapes import Shape, Voice, address
+from docgraft.plan.slots import Slot, Slots
+from docgraft.document.order import Descending, direction
+from docgraft.plan.wording import Wording
+from docgraft.text import cells, squeeze
+
+ENTRY_TEMPLATE = "the setting `entry`"
+_AFTER_LABEL = re.compile(r"[.:：]?[*_\])`]{0,4} ?(?:[:：·.、]|[—–-]{1,2})? ?")
+
+
+class Entries:
+    def __init__(self, facts: Facts, voice: Voice, date: dt.date) -> None:
+        self.facts, self.document, self.voice, self.date = facts, facts.document, voice, date
+        self.slots = Slots(facts)
+        self._shapes: dict[tuple[Section, str], Shape] = {}
+
+    def entry(self, section: Section, slot: Slot, wording: Wording) -> list[str]:
+        if slot.gap.form == "row" and slot.model and not self.facts.topic.entry:
+            return [Table(self.document, slot.model, slot.samples).entry(wording, self.voice, self.date, self._row_number(slot))]
+        marker = self.slots.marker(slot)
+        if self.facts.topic.entry:
+            first, *rest = self._templated(wording, slot)
+            return [marker + first, *(" " * len(marker) + line for line in rest)]
+        if (section, slot.gap.form) not in self._shapes:
+            wider = self.slots.borrowed(section)
+            samples = [block for block in self.slots.entries(section) if block.kind == slot.gap.form]
+            samples = sorted(samples, key=lambda block: abs(block.start - slot.gap.at))[:30] or list(slot.samples)
+            self._shapes[section, slot.gap.form] = Shape(self.document, samples or wider, wider, self.voice)
+        first, *rest = self._shapes[section, slot.gap.form].write(wording, len(marker))
+        return [marker + first, *rest]
+
+    def _row_number(self, slot: Slot) -> int | None:
+        if not slot.model or not self.slots.is_numbered(slot.model):
+            return None
+        return self.slots.number(slot.model.group, int(cells(self.document.lines[slot.model.start])[0].strip(" .")))
+
+    def _templated(self, wording: Wording, slot: Slot) -> list[str]:
+        citations = self.document.rules.citations
+        link = wording.link or next(filter(None, map(citations.link, wording.ids)), "")
+        values = {
+            "title": inline(wording.name),
+            "id": next((one.value for one in wording.ids), ""),
+            "cite": " · ".join(map(citations.cite, wording.ids)),
+            "link": address(link),
+            "text": inline(self.voice.statement(wording)),
+            "caveats": inline(self.voice.warning(wording)),
+            "details": inline(" · ".join(wording.details)),
+        }
+        if slot.gap.form == "row":
+            values = {name: value.replace("|", r"\|") for name, value in values.items()}
+        text = self.document.rules.render(ENTRY_TEMPLATE, date=self.date, **values)
+        lines = [line if line.endswith("  ") and "\n" in text.strip() else line.rstrip() for line in text.strip().split("\n")]
+        return [lines[0] if slot.gap.form == "row" else line_start(lines[0]), *lines[1:]]
+
+    def note(self, block: Block, wording: Wording) -> tuple[Slot, list[str]]:
+        """A dated line beneath an entry."""
+        slot, start = self.slots.beneath(block)
+        lead = f"{self.date}{self.voice.say('colon')}"
+        if block.kind == "row":
+            wording.claims[:1] = [lead + claim for claim in wording.claims[:1]]
+            table = Table(self.document, block, self.slots.siblings(block)[:30])
+            return slot, [table.entry(wording, self.voice, self.date, None)]
+        stop = self.voice.say("stop") if self.document.body(block).rstrip().endswith(("。", ".")) else ""
+        cites = [*map(self.document.rules.citations.cite, wording.ids), wording.link]
+        text = squeeze(" ".join([self.voice.statement(wording) + stop, self.voice.warning(wording), *cites]))
+        return slot, [start + inline(lead + text)]
+
+    def register_entry(self, register: Register, number: int, text: str) -> tuple[Slot, list[str]]:
+        blocks = [block for _, block in register.entries if self.document.section_at(block.start) is register.section]
+        if not blocks:
+            slot = self.slots.at_end(register.section)
+            model = next((r.entries[-1][1] for r in self.facts.registers.values() if r.entries and r.labelled), None)
+        elif direction([n for n, _ in register.entries], 2) < 0:
+            slot, model = self.slots.beside(blocks[0], before=True, order=("number", Descending(number))), blocks[0]
+        else:
+            slot, model = self.slots.beside(blocks[-1], order=("number", number)), blocks[-1]
+        ends = [self.document.body(block).rstrip(" |") for block in blocks[-30:]]
+        if 2 * sum(end.endswith(("。", ".")) for end in ends) > len(ends) and not text.endswith(("?", "？", "。", ".")):
+            text += self.voice.say("stop")
+        if slot.gap.form == "row" and slot.model:
+            table = Table(self.document, slot.model, slot.samples)
+            label = re.sub(r"\d+(?!.*\d)", str(number), table.column(0)[0]) if blocks else register.label(number)
+            column = table.role("text", [0]) or table.widest([0])
+            return slot, [table.line({0: label, column: inline(text)} if column else {0: f"{label} {inline(text)}"})]
+        marker = self.slots.marker(slot)
+        if not register.labelled:
+            return slot, [marker + line_start(inline(text))]
+        return slot, [marker + self._label(register, number, model) + inline(text)]
+
+    def _label(self, register: Register, number: int, model: Block | None) -> str:
+        """The label with the marks around it that `model` has: `**D4**: `."""
+        label = leading_label(self.document, model) if model and model.kind != "row" else None
+        if not model or not label:
+            return f"**{register.label(number)}** "
+        line = self.document.lines[model.start]
+        opener = re.search(r"(?:\[[ xX]\] )?[*_\[(（`]*$", line[: label.start()])
+        after = _AFTER_LABEL.match(line, label.end())
+        start, end = (opener[0].replace("x]", " ]").replace("X]", " ]") if opener else ""), after[0] if after else " "
+        if start.endswith("**") and "**" not in end:  # the bold runs on into that entry's own title
+            end = f"**{end}"
+        own = self.document.rules.series_of(label) == register.series
+        prefix = line[label.start() : label.start(2)] if own else register.prefix
+        return f"{start}{prefix}{number:0{len(label[2]) if label[2][0] == '0' else 1}}{end or ' '}"

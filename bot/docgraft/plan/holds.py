@@ -1,0 +1,58 @@
+"""Work out what a brief's "do not update" list holds back, and where."""
+
+import re
+from dataclasses import dataclass
+
+from docgraft.brief.jargon import Cleaner
+from docgraft.brief.model import Hold, Item, Reading
+from docgraft.brief.names import position
+from docgraft.document.model import Document
+from docgraft.document.sections import Section
+from docgraft.text import bare, fold, mentions, outer, tokens
+
+_COINED = re.compile(r"[A-Za-z]*[a-z][A-Z]\w*|[A-Z][A-Za-z]+\d\w*|[A-Z]\w+ [A-Z]\w+", re.A)  # vLLM, Qwen3, Random Attention
+
+
+@dataclass
+class Bar:
+    """Keeps `items` out of `section`. No section means everywhere, and no items means everything."""
+
+    section: Section | None
+    items: list[Item] | None
+    line: int
+
+    def stops(self, item: Item, section: Section) -> bool:
+        inside = self.section is None or self.section in section.lineage()
+        return inside and (self.items is None or any(item is one for one in self.items))
+
+
+def bars(reading: Reading, document: Document) -> list[Bar]:
+    found = (_bar(hold, reading, document) for hold in reading.brief.holds)
+    return [bar for bar in found if bar.section or bar.items]
+
+
+def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
+    section = next(iter(document.tree.find(hold.section)), None) if hold.section else _titled(hold.text, document)
+    if hold.section and not section:
+        return Bar(None, [], hold.line)
+    cleaner = Cleaner(document.rules, reading.brief.baseline)
+    # What stands in brackets is the reason, and may name anything.
+    said = "".join(char for char, shown in zip(hold.text, outer(re.sub('["“”`「」]', " ", hold.text)), strict=True) if shown != "\0")
+    said = cleaner.clean(said)
+    named = [item for item in reading.brief.all_items() if position(item, said) is not None or (position(item, hold.text) is not None and item.id in hold.text)]
+    if named or not section:
+        return Bar(section, named, hold.line)
+    subject = re.split(r"[:,]| [—–-] ", fold(said))[0]
+    names = [name for name in _COINED.findall(said) if not tokens(name) <= tokens(section.title)]
+    entries = (document.name(block) for block in document.entries(section))
+    other = document.rules.citations.ids(said) or any(fold(name) in subject for name in names)
+    other = other or any(len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries)
+    return Bar(section, [] if other else None, hold.line)
+
+
+def _titled(text: str, document: Document) -> Section | None:
+    """The section that a line starts with, by its title or its bare number."""
+    opening = re.split(r"[:(,]| [—–-] ", fold(text))[0].strip('" “”')
+    found = document.tree.find(opening) if opening else []
+    starting = [s for s in document.tree.sections if len(bare(s.title)) > 1 and bare(opening).startswith(bare(s.title))]
+    return next(iter(found if len(found) == 1 else starting), None)

@@ -1,0 +1,136 @@
+"""Choose an entry's words from the brief. Nothing here invents a claim or a figure."""
+
+import re
+from dataclasses import dataclass, field
+
+from docgraft.brief.jargon import PIECES, point_label, trim, without_deadline
+from docgraft.brief.model import Item, Placement
+from docgraft.brief.names import without_citations, without_name
+from docgraft.citations import Citation
+from docgraft.document.model import Document
+from docgraft.figures import disputed, measured
+from docgraft.rules import Rules
+from docgraft.text import coverage, fold, outer, split, tokens, width
+
+_BUDGET = 400  # columns of claims in one entry: about four lines of a diff
+_CAVEAT_BUDGET = 200
+_WEIGHTS = {"core": 2.0, "data": 2.0, "meaning": -1.0, "background": -2.0}
+_COMMAND = re.compile(r" --[a-z-]+ .*--[a-z]|[A-Z_]{8,}=/")
+_NOTE_PIECES = re.compile(r" \+ | · ")
+
+
+@dataclass
+class Wording:
+    """What an entry says, before it takes its neighbours' shape."""
+
+    name: str
+    claims: list[str] = field(default_factory=list)
+    ids: list[Citation] = field(default_factory=list)
+    link: str = ""
+    details: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)  # a deadline, "see D3"
+
+
+class Writer:
+    def __init__(self, item: Item, rules: Rules, document: Document) -> None:
+        self.item, self.rules = item, rules
+        self.ids = rules.citations.ids(" ".join(item.ids))
+        self._evidence = " ; ".join([item.title, item.summary, *item.details, *item.points])
+        # A point about another, uncited paper would bring that paper into the totals with no entry.
+        kinds = {citation.kind for citation in self.ids} & {"arxiv"}
+        self._points = [
+            point
+            for point in item.points[:60]
+            if all(c in self.ids or c.kind not in kinds or c in document.cited for c in rules.citations.ids(point))
+        ]
+
+    def entry(self, placement: Placement) -> Wording:
+        proposed = self._proposed(split(placement.text, PIECES))
+        points = self._choose(proposed, f"{placement.text} {placement.note} {self.item.summary}")
+        lead = [claim for claim in proposed if not any(self._is_said(claim, [point]) for point in points)]
+        lead = [claim for claim in lead if not (measured(claim, self.rules) and self._is_said(claim, points))]
+        results = [claim for claim in lead if measured(claim, self.rules)]
+        # What it is comes before what it achieves.
+        claims = [*(claim for claim in lead if claim not in results), *points, *results]
+        claims = claims or self._proposed([self.item.summary]) or self._proposed(split(placement.note, _NOTE_PIECES))
+        details = [detail for detail in self.item.details if coverage(detail, " ".join(claims)) < 1][:3]
+        return Wording(self.item.title, claims, self.ids, self.item.url or "", details, self.caveats())
+
+    def pointer(self, placement: Placement) -> Wording:
+        pieces = split(placement.text, PIECES) or split(placement.note, _NOTE_PIECES)
+        claims = self._proposed(pieces) or self._proposed([self.item.summary, *self.item.details[:1]])[:1]
+        claims = [" + ".join(claims)] if claims and not placement.text else claims
+        flagged = measured(" ".join([self.item.title, *claims]), self.rules)
+        return Wording(self.item.title, claims, self.ids[:1], caveats=self.caveats()[:1] if flagged else [])
+
+    def significance(self) -> str:
+        """The key point that says why the item matters."""
+        points = [point_label(point, self.rules) for point in self._points]
+        return next((text for kind, text in points if kind == "meaning"), self.item.summary)
+
+    def caveats(self) -> list[str]:
+        kept: list[str] = []
+        for caveat in self.item.caveats:
+            caveat = without_name(caveat, self.item.title)
+            if caveat and (not kept or sum(map(width, [*kept, caveat])) <= _CAVEAT_BUDGET):
+                kept.append(caveat)
+        return kept
+
+    def _proposed(self, pieces: list[str]) -> list[str]:
+        """The proposed words, less the item's own name and id, and less any result that the key points dispute."""
+        kept = []
+        for piece in pieces:
+            own = all(citation in self.ids for citation in self.rules.citations.of(piece))
+            piece = without_name(without_citations(piece, self.rules) if own else piece, self.item.title)
+            piece = without_deadline(piece, self.rules)
+            if piece and coverage(piece, self.item.title) < 1 and not (self.item.points and disputed(piece, self._evidence, self.rules)):
+                kept.append(piece.rstrip("."))
+        return kept
+
+    def _choose(self, proposed: list[str], hint: str) -> list[str]:
+        """The key points that fit the budget, best first in the choosing, and in the brief's order after it."""
+        wanted, said = measured(hint, self.rules), " ".join(proposed)
+        stated = measured(" ".join(claim for claim in proposed if len(tokens(claim)) > 4), self.rules)
+        hinted = tokens(hint) - tokens(self.item.title)
+        scored = []
+        for index, point in enumerate(self._points):
+            kind, text = point_label(point, self.rules)
+            text = without_name(text, self.item.title) if not text.isascii() or not index else text
+            head, colon, _ = outer(text).partition(":")
+            if colon and coverage(self.item.title, head) >= 0.8 and coverage(head, f"{self.item.title} {hint}") >= 0.8:
+                text = text[len(head) + 1 :].strip()
+            figures = measured(text, self.rules)
+            repeats = coverage(text, f"{said} {self.item.title}") >= 0.85 and figures <= measured(said, self.rules)
+            # A table in one line is hard to read, so a proposed sentence with its figure is better.
+            table = len(figures) > 3 and " / " in outer(text) and figures & stated
+            if not text or repeats or table:
+                continue
+            score = _WEIGHTS.get(kind, 0) + 3 * (index == 0) + 2.5 * bool(figures) + 4 * bool(figures & wanted)
+            score += min(len(hinted & tokens(text)), 6) * 0.6 - index * 0.25 - width(text) / 200
+            scored.append((score - 5 * bool(_COMMAND.search(text)), index, self._fitted(text.rstrip("."))))
+        chosen: dict[int, str] = {}
+        for score, index, text in sorted(scored, key=lambda one: -one[0]):
+            extra = [claim for claim in proposed if not any(self._is_said(claim, [one]) for one in (*chosen.values(), text))]
+            room = _BUDGET * (1.25 if measured(text, self.rules) else 1) - sum(map(width, [*chosen.values(), *extra]))
+            short_day = sum(width(one[2]) for one in scored) <= _BUDGET / 2
+            if not chosen or (width(text) <= room and (score > -0.5 or short_day) and not self._is_said(text, list(chosen.values()))):
+                chosen[index] = text
+        return [chosen[index] for index in sorted(chosen)]
+
+    def _fitted(self, text: str) -> str:
+        """An overlong point loses whole pieces from its end, never a part of one."""
+        pieces = split(text, PIECES)
+        if width(text) <= _BUDGET or len(pieces) < 2:
+            return trim(text)
+        kept = pieces[:1]
+        for piece in pieces[1:]:
+            if width(" · ".join([*kept, piece])) > _BUDGET:
+                break
+            kept.append(piece)
+        return " · ".join(kept)
+
+    def _is_said(self, claim: str, others: list[str]) -> bool:
+        said = " ".join([self.item.title, *others])
+        figures = measured(claim, self.rules)
+        return figures <= measured(said, self.rules) and coverage(claim, said) >= (0.5 if figures else 0.6)

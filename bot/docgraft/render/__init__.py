@@ -1,0 +1,1 @@
+"""Values to text: diffs, reports, commit messages, descriptions and briefs."""

@@ -1,0 +1,116 @@
+"""Load the defaults in `rules/`, with a user's additions."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import DictLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+from pydantic import BaseModel, ConfigDict, Field
+
+from docgraft.citations import Citations, Kind
+from docgraft.errors import DocgraftError
+from docgraft.text import fold
+
+_PACKAGED = Path(__file__).parent / "rules"
+FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "rules"
+_PLACEHOLDER = re.compile(r"<<(\w+)>>")
+
+
+class Series(BaseModel):
+    """A kind of register, such as the disputes."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    prefix: str = Field(min_length=1, description="What stands before the number: `D`, `P0 #`.")
+    titles: list[str] = Field([], description="Words in the heading of its section.")
+    doubt: bool = Field(False, description="Whether its entries are doubts, with a ⚠ and a deadline.")
+
+
+@cache
+def defaults(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+class Rules:
+    """The vocabulary, citation kinds, registers and templates in force."""
+
+    def __init__(
+        self,
+        words: Mapping[str, list[str]] | None = None,
+        kinds: Mapping[str, Kind] | None = None,
+        series: Mapping[str, Series] | None = None,
+        templates: Mapping[str, str] | None = None,
+    ) -> None:
+        added = words or {}
+        self.words = {name: [*known, *added.get(name, [])] for name, known in defaults("words").items()}
+        self.kinds = {name: Kind.model_construct(**kind) for name, kind in defaults("citations").items()}
+        self.kinds |= kinds or {}
+        self.series = {name: Series.model_construct(**one) for name, one in defaults("registers").items()}
+        self.series |= series or {}
+        self.citations = Citations(self.kinds)
+        self.words |= {f"kind_{name}": [name, *kind.names] for name, kind in self.kinds.items()}
+        self.words["kinds"] = [word for name in self.kinds for word in self.words[f"kind_{name}"]]
+        self._templates = dict(templates or {})
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._prefixes = {_tight(one.prefix): name for name, one in self.series.items()}
+        prefixes = sorted((re.escape(one.prefix) for one in self.series.values()), key=len, reverse=True)
+        spelled = "|".join(prefixes).replace(r"\ ", " ?")
+        # D236, P0 #232. Matched against `narrow` text, since case tells D3 from d3.
+        self.label = re.compile(rf"(?<![A-Za-z0-9_./#])({spelled}) ??(\d{{1,6}})(?![A-Za-z0-9_]|\.\d)")
+        self._jinja = SandboxedEnvironment(
+            loader=DictLoader(self._templates),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+
+    def pattern(self, source: str) -> re.Pattern[str]:
+        """A pattern for folded text, in which `<<name>>` is any word or pattern of that name."""
+        if source not in self._patterns:
+            self._patterns[source] = re.compile(self._expand(source))
+        return self._patterns[source]
+
+    def _expand(self, source: str) -> str:
+        return _PLACEHOLDER.sub(lambda match: f"(?:{self._alternatives(match[1])})", source)
+
+    def _alternatives(self, name: str) -> str:
+        if name not in self.words:
+            source = self._expand(defaults("patterns")[name])
+            return f"(?x:{source[4:]})" if source.startswith("(?x)") else source
+        known = sorted({fold(word) for word in self.words[name] if word}, key=lambda w: (-len(w), w))
+        latin = [re.escape(word) for word in known if word.isascii() and word[0].isalpha()]
+        other = [re.escape(word) for word in known if not (word.isascii() and word[0].isalpha())]
+        whole = [f"(?<![a-z])(?:{'|'.join(latin)})(?![a-z])"] if latin else []
+        return "|".join([*other, *whole]) or "(?!)"
+
+    def has(self, name: str, text: str) -> bool:
+        """Whether `text` holds a word, or matches the pattern, of that name."""
+        return self.pattern(f"<<{name}>>").search(fold(text)) is not None
+
+    def series_of(self, label: re.Match[str]) -> str:
+        return self._prefixes[_tight(label[1])]
+
+    def kind_named(self, word: str) -> str:
+        return next(name for name in self.kinds if word in map(fold, self.words[f"kind_{name}"]))
+
+    def phrases(self, language: str) -> dict[str, str]:
+        """The few words that docgraft itself adds to a document."""
+        return dict(defaults("phrases")[language])
+
+    def render(self, template: str, /, **values: object) -> str:
+        if template not in self._templates:
+            self._templates[template] = (FOLDER / "templates" / template).read_text(encoding="utf-8")
+        try:
+            return self._jinja.get_template(template).render(values)
+        except (TemplateError, ArithmeticError, TypeError, ValueError, RecursionError) as error:
+            line = getattr(error, "lineno", None)
+            raise DocgraftError(f"the template failed: {error}", template, line) from None
+
+
+def _tight(prefix: str) -> str:
+    return prefix.replace(" ", "")

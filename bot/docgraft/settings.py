@@ -1,0 +1,173 @@
+"""The settings in `docgraft.toml`. The reference in the docs is generated from these models."""
+
+import datetime as dt
+import re
+import tomllib
+from collections.abc import Sequence
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from docgraft.citations import Kind
+from docgraft.encoding import read_input
+from docgraft.errors import DocgraftError
+from docgraft.findings import CODES
+from docgraft.rules import Series, defaults
+
+FILE = "docgraft.toml"
+TOPIC_NAME = re.compile(r"[^\W_](?:[\w-]|\.(?!\.|lock$|$))*")  # also safe in a path and in a branch name
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f'"{name}" is not a time zone; write one like "Asia/Shanghai"') from None
+    return name
+
+
+def _inside(path: str) -> str:
+    if path.startswith("/") or "\\" in path or ":" in path or {"..", ".git"} & set(path.split("/")):
+        raise ValueError(f'"{path}" must be a relative path inside the repository')
+    return path.removeprefix("./").rstrip("/")
+
+
+def _clock(time: dt.time) -> dt.time:
+    if time.tzinfo:
+        raise ValueError("give the time alone, and its zone in `timezone`")
+    return time
+
+
+Zone = Annotated[str, AfterValidator(_zone)]
+Inside = Annotated[str, AfterValidator(_inside)]
+Clock = Annotated[dt.time, AfterValidator(_clock)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Paths(_Table):
+    """Where things are, relative to `docgraft.toml`."""
+
+    documents: Inside = Field("organized/knowledge", description="Holds one `<topic>.md` per topic.")
+    inbox: Inside = Field("inbox", description="Notes, candidate files and briefs, in a folder per author.")
+    cards: Inside = Field("organized/paper_cards", description="Paper cards.")
+    queue: Inside = Field("organized/queue/work-queue.md", description="The work queue.")
+    brief: Inside = Field(
+        "{date}-{topic}-e1prep", description="A brief's file name, before `.md`, `.txt` or `.json`."
+    )
+    templates: Inside = Field("", description="A folder of templates that replace those of the same name.")
+
+    @field_validator("brief")
+    @classmethod
+    def _names_both(cls, name: str) -> str:
+        if name.count("{date}") != 1 or name.count("{topic}") != 1 or "/" in name:
+            raise ValueError("it must be a file name with {date} and {topic} in it")
+        return name
+
+
+class PullRequests(_Table):
+    """How changes are proposed."""
+
+    remote: str = Field("origin", pattern=r"^\w[\w./-]*$", description="The Git remote.")
+    base: str = Field("", description="The base branch. Empty means the remote's default branch.")
+    labels: list[str] = Field([], description="Labels for a new pull request.")
+    reviewers: list[str] = Field([], description="Users, or `org/team`, asked to review it.")
+    catch_up_days: int = Field(7, ge=0, le=366, description="How far back a missed day is still proposed.")
+
+
+class Topic(_Table):
+    """One topic. Every key is optional, and replaces a guess."""
+
+    document: Inside = Field("", description="The document's path.")
+    language: Literal["", "zh", "en"] = Field("", description="The language of composed briefs.")
+    timezone: Zone | None = Field(None, description="This topic's time zone.")
+    cutoff: Clock | None = Field(None, description="This topic's cut-off.")
+    aliases: list[str] = Field([], description="Other names that cards and notes give this topic.")
+    keywords: dict[str, list[str]] = Field({}, description="Section key to words that route an item there.")
+    entry: str = Field("", description="A Jinja2 template for an entry's text; see [Documents](documents.md).")
+    version_line: str | Literal[False] = Field(
+        "", description="Text on the line that states the version, or `false` for none."
+    )
+    totals_lines: list[str] | None = Field(None, description="Text on each line that states current totals.")
+    range_lines: list[str] | None = Field(None, description="Text on each line that states register ranges.")
+    registers: dict[str, str] = Field({}, description="Register (`D`) to the key of its section.")
+    citation_lists: dict[str, str | Literal[False]] = Field(
+        {}, description="Citation kind to the key of the section that lists it, or `false`."
+    )
+    log: str | Literal[False] = Field("", description="The key of the revision log's section, or `false`.")
+
+
+class Settings(_Table):
+    """The top level of `docgraft.toml`."""
+
+    format: Literal[1] = Field(1, description="The version of this file's format.")
+    timezone: Zone = Field("Asia/Shanghai", description="The zone in which days and note times are read.")
+    cutoff: Clock = Field(dt.time(18, 40), description="When a day's window ends.")
+    compose: bool = Field(True, description="Whether to compose a brief where nobody wrote one.")
+    window_days: int = Field(7, ge=1, le=366, description="An earlier brief older than this starts no window.")
+    paths: Paths = Field(default_factory=Paths.model_construct)
+    pull_requests: PullRequests = Field(default_factory=PullRequests.model_construct)
+    topics: dict[str, Topic] = {}
+    citations: dict[str, Kind] = {}
+    registers: dict[str, Series] = {}
+    words: dict[str, list[str]] = Field({}, description="More words for the lists in `rules/words.toml`.")
+    checks: dict[str, Literal["error", "warning", "info", "off"]] = Field(
+        {}, description="A finding's code to its severity, or `off`."
+    )
+
+    def topic(self, name: str) -> Topic:
+        return self.topics.get(name) or Topic.model_construct()
+
+    def closing(self, topic: str, day: dt.date) -> dt.datetime:
+        """When the window of that day ends."""
+        own = self.topic(topic)
+        return dt.datetime.combine(day, own.cutoff or self.cutoff, ZoneInfo(own.timezone or self.timezone))
+
+    def now(self, topic: str) -> dt.datetime:
+        return dt.datetime.now(ZoneInfo(self.topic(topic).timezone or self.timezone))
+
+
+def read_settings(data: bytes | None, path: str) -> Settings:
+    if data is None:
+        return Settings.model_construct()
+    # A sentence above the first setting is chat that was pasted with it.
+    text = re.sub(r"\A\s*?[^\s#\[=][^\n=]*[:：.!。](?=\n)", lambda m: "\n" * m[0].count("\n"), read_input(data, path))
+    try:
+        settings = Settings.model_validate(tomllib.loads(text))
+    except RecursionError:
+        raise DocgraftError("the settings are nested too deeply.", path) from None
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise DocgraftError(f"not valid TOML: {error}", path, int(line[1]) if line else None) from None
+    except ValidationError as error:
+        place, cause = first_fault(error)
+        raise DocgraftError(cause, path, line_of(text, place)) from None
+    for table, names, valid, cause in (
+        ("checks", settings.checks, CODES.__contains__, "no finding has this code"),
+        ("words", settings.words, defaults("words").__contains__, "rules/words.toml has no such list"),
+        ("topics", settings.topics, TOPIC_NAME.fullmatch, "a topic's name is letters, digits, - and _"),
+        ("citations", settings.citations, str.isidentifier, "a kind's key is letters, digits and _"),
+    ):
+        for name in names:
+            if not valid(name):
+                raise DocgraftError(f"{table}.{name}: {cause}.", path, line_of(text, (table, name)))
+    return settings
+
+
+def first_fault(error: ValidationError) -> tuple[Sequence[str | int], str]:
+    """Where a model's first fault is, and the fault in words."""
+    fault = error.errors()[0]
+    cause = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+    return fault["loc"], f"{'.'.join(map(str, fault['loc'])) or 'the top level'}: {cause}."
+
+
+def line_of(text: str, place: Sequence[str | int]) -> int:
+    """The line of a TOML or JSON text on which the keys of `place` have all been seen."""
+    position = 0
+    for key in place:
+        if isinstance(key, str) and (found := re.compile(rf"(?<![\w-]){re.escape(key)}\b").search(text, position)):
+            position = found.start()
+    return text.count("\n", 0, position) + 1
