@@ -27,7 +27,15 @@ _RULE_CELL = re.compile(r"\s*:?-+:?\s*")
 _LONE_TAG = re.compile(r" {0,3}<[A-Za-z][A-Za-z0-9-]*(?:\s[^<>\n]*)?/>[ \t]*\n")  # <br />
 _RAW_TEXT_TAG = re.compile(r" {0,3}<(pre|script|style|textarea)(?=[\s>])", re.I)
 _RAW_TEXT_END = re.compile(r"</(?:pre|script|style|textarea)>", re.I)
-_ENDS_TABLE = ["blank_line", "fenced_code", "atx_heading", "thematic_break", "block_quote", "list", "block_html"]
+_ENDS_TABLE = [
+    "blank_line",
+    "fenced_code",
+    "atx_heading",
+    "thematic_break",
+    "block_quote",
+    "list",
+    "block_html",
+]
 
 
 @dataclass(slots=True)
@@ -80,7 +88,9 @@ class _Parser(BlockParser):
         super().__init__()
         rules = self.specification
         rules["setex_heading"] = r"^ {0,3}(?:(?P<setext_1>=)=*+|-++)[ \t]*+$"
-        rules["block_html"] = "(?i:" + rules["block_html"].replace(r"(?:[ \t]+|\n|$)", r"(?:[ \t>]|/>|$)") + ")"
+        rules["block_html"] = (
+            "(?i:" + rules["block_html"].replace(r"(?:[ \t]+|\n|$)", r"(?:[ \t>]|/>|$)") + ")"
+        )
         rules["list"] = rules["list"].replace(r"\d", "[0-9]")
         rules["blank_line"] = r"(?:^[ \t\v\f]*+\n)++"
         self.register("table", _TABLE, _Parser._parse_table)
@@ -195,7 +205,11 @@ def visible_lines(lines: list[str], blocks: list[Block], depth: int = 0) -> list
             shown[block.start : block.end] = [""] * len(own)
             continue
         text = "\n".join(own)
-        if block.kind in ("item", "quote") and depth < 8 and any(s in text for s in ("```", "~~~", "\n\n      ")):
+        if (
+            block.kind in ("item", "quote")
+            and depth < 8
+            and any(s in text for s in ("```", "~~~", "\n\n      "))
+        ):
             inner = _dedented(own, block.kind)
             kept = visible_lines(inner, parse_blocks(inner, front_matter=False), depth + 1)
             own = [line if seen or not was else "" for line, was, seen in zip(own, inner, kept, strict=True)]

@@ -17,12 +17,15 @@ class Kind(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     pattern: str = Field(description="A regular expression. Its groups, joined, are the id; or all of it.")
-    names: list[str] = Field([], description="What totals and headings call it, besides the kind's key.")
-    cite: str = Field("{id}", description="How an entry cites it.")
-    link: str = Field("", description="The address of an id, with `{id}`.")
-    hosts: list[str] = Field([], description="A link to these hosts counts as its id, not as a URL.")
-    case: Literal["keep", "lower", "upper"] = Field("keep", description="The id's canonical case.")
-    needs: str = Field("", description="Text that every match holds. It only speeds up the search.")
+    title: str = Field(default="", description="What reports call it.")
+    names: list[str] = Field(
+        default=[], description="What totals and headings call it, besides the kind's key."
+    )
+    cite: str = Field(default="{id}", description="How an entry cites it.")
+    link: str = Field(default="", description="The address of an id, with `{id}`.")
+    hosts: list[str] = Field(default=[], description="A link to these hosts counts as its id, not as a URL.")
+    case: Literal["keep", "lower", "upper"] = Field(default="keep", description="The id's canonical case.")
+    needs: str = Field(default="", description="Text that every match holds. It only speeds up the search.")
 
     @field_validator("pattern")
     @classmethod

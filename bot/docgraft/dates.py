@@ -12,7 +12,9 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = r"(?P<m>(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})\.?"
 _SPELLINGS = [
     # 2026-10-06, 2026/10/6, 2026 年 10 月 6 日
-    re.compile(r"(?<![\d.])(?P<y>20\d\d)(?:[-/.]| ?年 ?)(?P<m>\d\d?)(?:[-/.]| ?月 ?)(?P<d>\d\d?)(?!\d)(?: ?日)?"),
+    re.compile(
+        r"(?<![\d.])(?P<y>20\d\d)(?:[-/.]| ?年 ?)(?P<m>\d\d?)(?:[-/.]| ?月 ?)(?P<d>\d\d?)(?!\d)(?: ?日)?"
+    ),
     re.compile(r"(?<![\w.])(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)(?!\d)", re.A),  # 20261006
     re.compile(rf"\b{_MONTH} (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>20\d\d)", re.A),  # October 6, 2026
     re.compile(rf"\b(?P<d>\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -](?P<y>20\d\d)", re.A),  # 6 Oct 2026

@@ -79,4 +79,6 @@ def _unwrap(text: str) -> str:
 def check_depth(text: str, path: str) -> None:
     if deep := _TOO_DEEP.search(f"\n{text}"):
         line = text.count("\n", 0, deep.start()) + 1
-        raise DocgraftError(f"lists or quotes are nested more than {DEPTH_LIMIT} deep. Flatten them.", path, line)
+        raise DocgraftError(
+            f"lists or quotes are nested more than {DEPTH_LIMIT} deep. Flatten them.", path, line
+        )

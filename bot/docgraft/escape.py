@@ -67,7 +67,9 @@ def quiet(markdown: str) -> str:
 
 def literal(text: str) -> str:
     """For a description or comment, where `text` is not Markdown at all."""
-    starless = _outside_code(squeeze(text), lambda part: re.sub(r"[\\*\[\]|]|\b_|_\b", r"\\\g<0>", part), None)
+    starless = _outside_code(
+        squeeze(text), lambda part: re.sub(r"[\\*\[\]|]|\b_|_\b", r"\\\g<0>", part), None
+    )
     return quiet(starless)
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from docgraft.rules import Rules
-from docgraft.text import fold
+from docgraft.text import fold, tokens
 
 # -34.35%, 16,215 tok/s, 4.6×. Digits inside a name or a version (H100, v3.3.7) are not figures.
 _FIGURE = (
@@ -42,7 +42,9 @@ def find_figures(text: str, rules: Rules) -> list[Figure]:
         measured = bool(unit) or "," in raw or (raw.startswith("0.") and len(raw) > 4)
         direction = _direction(sign, subject, after, rules) if unit in ("%", "×") else 0
         written = text[start - len(sign) : match.end()]
-        found.append(Figure(value, unit, written, start, measured, direction, subject))
+        found.append(
+            Figure(value, unit, written, start, measured, direction, text[start - len(subject) : start])
+        )
     return found
 
 
@@ -77,3 +79,10 @@ def disputed(claim: str, evidence: str, rules: Rules) -> list[tuple[Figure, Figu
         elif twins and all(other.direction * figure.direction < 0 for other in twins):
             faults.append((figure, twins[0]))
     return faults
+
+
+def metric_words(figure: Figure, rules: Rules) -> frozenset[str]:
+    """What a figure measures: the words before it, less those that give its direction."""
+    return tokens(
+        rules.pattern("<<up>>|<<down>>|<<faster>>|<<slower>>|<<by>>|<<about>>").sub(" ", fold(figure.subject))
+    )

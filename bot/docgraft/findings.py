@@ -47,7 +47,6 @@ CODES: dict[str, Severity] = {
     "renumbered": "info",
     "log-skipped": "info",
     "no-source": "info",
-    "empty-note": "info",
     "forge-unseen": "info",
 }
 

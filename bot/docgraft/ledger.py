@@ -3,6 +3,7 @@
 import datetime as dt
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -52,6 +53,7 @@ class Record(_Stored):
     line: int = 0
     sources: list[str] = []
     edits: list[Written] = []
+    cited: list[str] = []  # what the document did not cite before
     decision: Decision | None = None
 
 
@@ -83,7 +85,11 @@ class Ledger(_Stored):
     brief: str = ""
     digest: str = ""
     version: str = ""
+    sequence: int = 0  # how many ledgers the topic had before it
     items: list[Record] = []
+    upkeep: list[Written] = []  # the log's line, and lines of ids
+    restated: dict[int, str | None] = {}  # old line to its new text, or null if it was removed
+    blanks: list[int] = []
     caveats: list[Caveat] = []
     rejections: list[Rejection] = []
     read_until: str = ""
@@ -91,6 +97,15 @@ class Ledger(_Stored):
     def dump(self) -> bytes:
         values = self.model_dump(mode="json", exclude_defaults=True)
         return (json.dumps(values, ensure_ascii=False, indent=1) + "\n").encode()
+
+    def replay(self, old: list[str]) -> list[str]:
+        """The lines that its patch made of the document's lines."""
+        edits = [*self.upkeep, *(edit for record in self.items for edit in record.edits)]
+        added = {edit.line + n: line for edit in edits for n, line in enumerate(edit.text.split("\n"))}
+        added |= dict.fromkeys(self.blanks, "")
+        kept = [text for n, line in enumerate(old, 1) if (text := self.restated.get(n, line)) is not None]
+        rest = iter(kept)
+        return [added[n] if n in added else next(rest, "") for n in range(1, len(kept) + len(added) + 1)]
 
 
 def digest(*parts: str | bytes) -> str:
@@ -104,7 +119,9 @@ def read_ledger(data: bytes, path: str) -> Ledger:
         ledger = Ledger.model_validate_json(text)
     except ValidationError as error:
         place, cause = first_fault(error)
-        raise DocgraftError(f"not a ledger: {cause} Restore it from Git.", path, line_of(text, place)) from None
+        raise DocgraftError(
+            f"not a ledger: {cause} Restore it from Git.", path, line_of(text, place)
+        ) from None
     if ledger.format > FORMAT:
         raise DocgraftError(f"ledger format {ledger.format} is newer than this docgraft. Upgrade it.", path)
     return ledger
@@ -157,6 +174,8 @@ class Memory:
                 known[caveat.label or caveat.item] = caveat
         return [caveat for caveat in known.values() if not caveat.closed]
 
-    def free_name(self, stem: str) -> str:
-        names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(self.ledgers) + 2))
-        return next(name for name in names if name not in self.ledgers)
+
+def free_name(stem: str, taken: Collection[str]) -> str:
+    """`2026-10-06`, else `2026-10-06-2`, and so on."""
+    names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)

@@ -26,8 +26,8 @@ class Series(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     prefix: str = Field(min_length=1, description="What stands before the number: `D`, `P0 #`.")
-    titles: list[str] = Field([], description="Words in the heading of its section.")
-    doubt: bool = Field(False, description="Whether its entries are doubts, with a ⚠ and a deadline.")
+    titles: list[str] = Field(default=[], description="Words in the heading of its section.")
+    doubt: bool = Field(default=False, description="Whether its entries are doubts, with a ⚠ and a deadline.")
 
 
 @cache
@@ -97,6 +97,9 @@ class Rules:
 
     def kind_named(self, word: str) -> str:
         return next(name for name in self.kinds if word in map(fold, self.words[f"kind_{name}"]))
+
+    def title(self, kind: str) -> str:
+        return self.kinds[kind].title or kind
 
     def phrases(self, language: str) -> dict[str, str]:
         """The few words that docgraft itself adds to a document."""

@@ -51,14 +51,18 @@ class _Table(BaseModel):
 class Paths(_Table):
     """Where things are, relative to `docgraft.toml`."""
 
-    documents: Inside = Field("organized/knowledge", description="Holds one `<topic>.md` per topic.")
-    inbox: Inside = Field("inbox", description="Notes, candidate files and briefs, in a folder per author.")
-    cards: Inside = Field("organized/paper_cards", description="Paper cards.")
-    queue: Inside = Field("organized/queue/work-queue.md", description="The work queue.")
-    brief: Inside = Field(
-        "{date}-{topic}-e1prep", description="A brief's file name, before `.md`, `.txt` or `.json`."
+    documents: Inside = Field(default="organized/knowledge", description="Holds one `<topic>.md` per topic.")
+    inbox: Inside = Field(
+        default="inbox", description="Notes, candidate files and briefs, in a folder per author."
     )
-    templates: Inside = Field("", description="A folder of templates that replace those of the same name.")
+    cards: Inside = Field(default="organized/paper_cards", description="Paper cards.")
+    queue: Inside = Field(default="organized/queue/work-queue.md", description="The work queue.")
+    brief: Inside = Field(
+        default="{date}-{topic}-e1prep", description="A brief's file name, before `.md`, `.txt` or `.json`."
+    )
+    templates: Inside = Field(
+        default="", description="A folder of templates that replace those of the same name."
+    )
 
     @field_validator("brief")
     @classmethod
@@ -71,51 +75,69 @@ class Paths(_Table):
 class PullRequests(_Table):
     """How changes are proposed."""
 
-    remote: str = Field("origin", pattern=r"^\w[\w./-]*$", description="The Git remote.")
-    base: str = Field("", description="The base branch. Empty means the remote's default branch.")
-    labels: list[str] = Field([], description="Labels for a new pull request.")
-    reviewers: list[str] = Field([], description="Users, or `org/team`, asked to review it.")
-    catch_up_days: int = Field(7, ge=0, le=366, description="How far back a missed day is still proposed.")
+    remote: str = Field(default="origin", pattern=r"^\w[\w./-]*$", description="The Git remote.")
+    base: str = Field(default="", description="The base branch. Empty means the remote's default branch.")
+    labels: list[str] = Field(default=[], description="Labels for a new pull request.")
+    reviewers: list[str] = Field(default=[], description="Users, or `org/team`, asked to review it.")
+    catch_up_days: int = Field(
+        default=7, ge=0, le=366, description="How far back a missed day is still proposed."
+    )
 
 
 class Topic(_Table):
     """One topic. Every key is optional, and replaces a guess."""
 
-    document: Inside = Field("", description="The document's path.")
-    language: Literal["", "zh", "en"] = Field("", description="The language of composed briefs.")
-    timezone: Zone | None = Field(None, description="This topic's time zone.")
-    cutoff: Clock | None = Field(None, description="This topic's cut-off.")
-    aliases: list[str] = Field([], description="Other names that cards and notes give this topic.")
-    keywords: dict[str, list[str]] = Field({}, description="Section key to words that route an item there.")
-    entry: str = Field("", description="A Jinja2 template for an entry's text; see [Documents](documents.md).")
+    document: Inside = Field(default="", description="The document's path.")
+    language: Literal["", "zh", "en"] = Field(default="", description="The language of composed briefs.")
+    timezone: Zone | None = Field(default=None, description="This topic's time zone.")
+    cutoff: Clock | None = Field(default=None, description="This topic's cut-off.")
+    aliases: list[str] = Field(default=[], description="Other names that cards and notes give this topic.")
+    keywords: dict[str, list[str]] = Field(
+        default={}, description="Section key to words that route an item there."
+    )
+    entry: str = Field(
+        default="", description="A Jinja2 template for an entry's text; see [Documents](documents.md)."
+    )
     version_line: str | Literal[False] = Field(
-        "", description="Text on the line that states the version, or `false` for none."
+        default="", description="Text on the line that states the version, or `false` for none."
     )
-    totals_lines: list[str] | None = Field(None, description="Text on each line that states current totals.")
-    range_lines: list[str] | None = Field(None, description="Text on each line that states register ranges.")
-    registers: dict[str, str] = Field({}, description="Register (`D`) to the key of its section.")
+    totals_lines: list[str] | None = Field(
+        default=None, description="Text on each line that states current totals."
+    )
+    range_lines: list[str] | None = Field(
+        default=None, description="Text on each line that states register ranges."
+    )
+    registers: dict[str, str] = Field(default={}, description="Register (`D`) to the key of its section.")
     citation_lists: dict[str, str | Literal[False]] = Field(
-        {}, description="Citation kind to the key of the section that lists it, or `false`."
+        default={}, description="Citation kind to the key of the section that lists it, or `false`."
     )
-    log: str | Literal[False] = Field("", description="The key of the revision log's section, or `false`.")
+    log: str | Literal[False] = Field(
+        default="", description="The key of the revision log's section, or `false`."
+    )
 
 
 class Settings(_Table):
     """The top level of `docgraft.toml`."""
 
-    format: Literal[1] = Field(1, description="The version of this file's format.")
-    timezone: Zone = Field("Asia/Shanghai", description="The zone in which days and note times are read.")
-    cutoff: Clock = Field(dt.time(18, 40), description="When a day's window ends.")
-    compose: bool = Field(True, description="Whether to compose a brief where nobody wrote one.")
-    window_days: int = Field(7, ge=1, le=366, description="An earlier brief older than this starts no window.")
+    format: Literal[1] = Field(default=1, description="The version of this file's format.")
+    timezone: Zone = Field(
+        default="Asia/Shanghai", description="The zone in which days and note times are read."
+    )
+    cutoff: Clock = Field(default=dt.time(18, 40), description="When a day's window ends.")
+    compose: bool = Field(default=True, description="Whether to compose a brief where nobody wrote one.")
+    window_days: int = Field(
+        default=7, ge=1, le=366, description="An earlier brief older than this starts no window."
+    )
     paths: Paths = Field(default_factory=Paths.model_construct)
     pull_requests: PullRequests = Field(default_factory=PullRequests.model_construct)
     topics: dict[str, Topic] = {}
     citations: dict[str, Kind] = {}
     registers: dict[str, Series] = {}
-    words: dict[str, list[str]] = Field({}, description="More words for the lists in `rules/words.toml`.")
+    words: dict[str, list[str]] = Field(
+        default={}, description="More words for the lists in `rules/words.toml`."
+    )
     checks: dict[str, Literal["error", "warning", "info", "off"]] = Field(
-        {}, description="A finding's code to its severity, or `off`."
+        default={}, description="A finding's code to its severity, or `off`."
     )
 
     def topic(self, name: str) -> Topic:
@@ -134,7 +156,9 @@ def read_settings(data: bytes | None, path: str) -> Settings:
     if data is None:
         return Settings.model_construct()
     # A sentence above the first setting is chat that was pasted with it.
-    text = re.sub(r"\A\s*?[^\s#\[=][^\n=]*[:：.!。](?=\n)", lambda m: "\n" * m[0].count("\n"), read_input(data, path))
+    text = re.sub(
+        r"\A\s*?[^\s#\[=][^\n=]*[:：.!。](?=\n)", lambda m: "\n" * m[0].count("\n"), read_input(data, path)
+    )
     try:
         settings = Settings.model_validate(tomllib.loads(text))
     except RecursionError:
@@ -160,7 +184,9 @@ def read_settings(data: bytes | None, path: str) -> Settings:
 def first_fault(error: ValidationError) -> tuple[Sequence[str | int], str]:
     """Where a model's first fault is, and the fault in words."""
     fault = error.errors()[0]
-    cause = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+    cause = (
+        "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+    )
     return fault["loc"], f"{'.'.join(map(str, fault['loc'])) or 'the top level'}: {cause}."
 
 
@@ -168,6 +194,8 @@ def line_of(text: str, place: Sequence[str | int]) -> int:
     """The line of a TOML or JSON text on which the keys of `place` have all been seen."""
     position = 0
     for key in place:
-        if isinstance(key, str) and (found := re.compile(rf"(?<![\w-]){re.escape(key)}\b").search(text, position)):
+        if isinstance(key, str) and (
+            found := re.compile(rf"(?<![\w-]){re.escape(key)}\b").search(text, position)
+        ):
             position = found.start()
     return text.count("\n", 0, position) + 1

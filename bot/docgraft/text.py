@@ -5,8 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
-    ord(wide): ord(narrow)
-    for wide, narrow in zip("\u3000\xa0\u202f\u2009−・‧【】", "    -··[]", strict=True)
+    ord(wide): ord(narrow) for wide, narrow in zip("\u3000\xa0\u202f\u2009−・‧【】", "    -··[]", strict=True)
 }
 _LOWER = {code: code + 32 for code in range(65, 91)}
 _FOLD = _LOWER | {wide: _LOWER.get(narrow, narrow) for wide, narrow in _WIDTH.items()}

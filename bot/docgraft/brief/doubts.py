@@ -24,7 +24,9 @@ def read_doubts(outline: Outline, cleaner: Cleaner) -> list[Doubt]:
     titled = any(node.kind == "heading" for node in marked)
     heads = {id(node) for node in marked if node.depth == depth and (node.kind == "heading" or not titled)}
     if depth >= 0:
-        heads |= {id(node) for node in nodes if node.listed and node.depth == depth and not _is_field(node, rules)}
+        heads |= {
+            id(node) for node in nodes if node.listed and node.depth == depth and not _is_field(node, rules)
+        }
     bodies: list[list[Node]] = []
     for node in nodes:
         if id(node) in heads:
@@ -50,7 +52,12 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
     rules, text = cleaner.rules, head.text.replace(" | ", " · ")
     label = rules.label.search(narrow(text[:40]))
     numbered = rules.pattern(rf"\W*{REFERENCE}").match(fold(text))
-    doubt = Doubt(head, "", "new", numeral(numbered["number"]) if numbered else head.level if head.kind == "number" else None)
+    doubt = Doubt(
+        head,
+        "",
+        "new",
+        numeral(numbered["number"]) if numbered else head.level if head.kind == "number" else None,
+    )
     opening = rules.pattern(
         rf"[^\w(\[\"“]*(?:{REFERENCE}[^\w(\"“]*)?(?:(?:<<flag>>|<<carried>>|<<closed>>|<<new>>)(?: ?: ?| (?=[a-z]\d)))?[^\w(\[\"“]*"
     ).match(fold(text))
@@ -77,9 +84,17 @@ def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
     """The few clean claims that say what the conflict is."""
     rules = cleaner.rules
     labelled = [(split_label(node), node) for node in body]
-    texts = [value for (label, value), _ in labelled if value and rules.pattern("<<doubt_detail>>").fullmatch(label)]
-    texts = texts or [node.text for node in body if not _is_field(node, rules) and not cleaner.is_process(node.text)]
-    pieces = [piece for text in texts[:1] for clause in split(text, CLAUSES) for piece in split(clause, PIECES)]
+    texts = [
+        value
+        for (label, value), _ in labelled
+        if value and rules.pattern("<<doubt_detail>>").fullmatch(label)
+    ]
+    texts = texts or [
+        node.text for node in body if not _is_field(node, rules) and not cleaner.is_process(node.text)
+    ]
+    pieces = [
+        piece for text in texts[:1] for clause in split(text, CLAUSES) for piece in split(clause, PIECES)
+    ]
     claims = [claim for piece in pieces[:20] for claim in cleaner.claims(piece)[0]]
     # With one side of the conflict left out, only a claim that holds both sides makes sense.
     if len(claims) < len(pieces):
@@ -104,7 +119,9 @@ def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: st
         if not rules.label.search(narrow(node.text)):
             continue
         for entry in definitions(node.text, node.line, cleaner):
-            asked = rules.pattern(rf"(?:<<new>>|(?<!已)<<add>>|→)[^;。·+]{{0,16}}?(?<![\d]){entry.number}(?!\d)")
+            asked = rules.pattern(
+                rf"(?:<<new>>|(?<!已)<<add>>|→)[^;。·+]{{0,16}}?(?<![\d]){entry.number}(?!\d)"
+            )
             opens = rules.label.match(narrow(node.text)) and " = " in node.text[:20]
             if opens or asked.search(outer(node.text)):
                 found.append(entry)
@@ -113,7 +130,9 @@ def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: st
     return found
 
 
-def _asked_in_passing(segment: str, line: int, doubts: list[Doubt], cleaner: Cleaner, colon: str) -> list[RegisterEntry]:
+def _asked_in_passing(
+    segment: str, line: int, doubts: list[Doubt], cleaner: Cleaner, colon: str
+) -> list[RegisterEntry]:
     rules, masked = cleaner.rules, outer(segment)
     labels = [label for label in rules.label.finditer(narrow(segment)) if masked[label.start()] != "\0"]
     asked = rules.pattern(r"(?<![无有已])(?<!no )<<add>>").search(masked)
@@ -131,4 +150,8 @@ def _asked_in_passing(segment: str, line: int, doubts: list[Doubt], cleaner: Cle
     rest = cleaner.clean(segment[label.end() :])
     inside = [rest[start + 1 : end - 1] for start, end in enclosed(rest)]
     text = trim(" ".join([subject, *inside]) if inside else f"{subject} {rest}")
-    return [RegisterEntry(series=series, number=number, text=text, candidate=rules.has("candidate", segment), line=line)]
+    return [
+        RegisterEntry(
+            series=series, number=number, text=text, candidate=rules.has("candidate", segment), line=line
+        )
+    ]

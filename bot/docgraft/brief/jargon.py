@@ -43,8 +43,16 @@ class Cleaner:
         """`text` without jargon, marks, or brackets that hold nothing else."""
         for start, end in reversed(enclosed(text)):
             if fold(text[start]) == "(" and self._soiled(inside := text[start + 1 : end - 1]):
-                kept = [piece for piece in map(self._cut, split(inside, PIECES)) if piece and not self.is_process(piece)]
-                text = text[:start] + (f"{text[start]}{' · '.join(kept)}{text[end - 1]}" if kept else "") + text[end:]
+                kept = [
+                    piece
+                    for piece in map(self._cut, split(inside, PIECES))
+                    if piece and not self.is_process(piece)
+                ]
+                text = (
+                    text[:start]
+                    + (f"{text[start]}{' · '.join(kept)}{text[end - 1]}" if kept else "")
+                    + text[end:]
+                )
         return self._cut(text)
 
     def without_edges(self, text: str) -> str:
@@ -60,7 +68,8 @@ class Cleaner:
         return [
             (run.start(), run.end() + text.startswith("的", run.end()))
             for run in self.rules.pattern(_RUN).finditer(fold(text))
-            if self.rules.has("jargon_strong", run[0]) or sum(len(word) > 1 for word in weak.findall(run[0])) > 1
+            if self.rules.has("jargon_strong", run[0])
+            or sum(len(word) > 1 for word in weak.findall(run[0])) > 1
         ]
 
     def _cut(self, text: str) -> str:
@@ -71,7 +80,9 @@ class Cleaner:
         for start, end in reversed(self._jargon(text)):
             text = f"{text[:start]}{' ' if text[end - 1] == ' ' else ''}{text[end:]}"
         if text != before:
-            text = re.sub(r"[(（][ ·+,，]*[)）]", "", re.sub(r" ([·+])(?: +[·+](?= |$))+", r" \1", squeeze(text)))
+            text = re.sub(
+                r"[(（][ ·+,，]*[)）]", "", re.sub(r" ([·+])(?: +[·+](?= |$))+", r" \1", squeeze(text))
+            )
         return trim(text)
 
     def claims(self, point: str) -> tuple[list[str], list[str]]:
@@ -89,7 +100,9 @@ class Cleaner:
             kept = [self.clean(piece) for piece in split(claim, PIECES) if self._is_content(piece)]
             if text := " · ".join(filter(None, kept)):
                 claims.append(self.clean(claim) if len(kept) == len(split(claim, PIECES)) else text)
-        return [claim for claim in claims if tokens(point_label(claim, self.rules)[1])], list(filter(None, caveats))
+        return [claim for claim in claims if tokens(point_label(claim, self.rules)[1])], list(
+            filter(None, caveats)
+        )
 
     def _is_content(self, piece: str) -> bool:
         shown = self.clean(piece)
@@ -97,7 +110,9 @@ class Cleaner:
         if self.is_process(shown) or self._baseline.search(outer(piece)) or fold(piece).startswith("§"):
             return False
         # Cutting jargon from the middle of a sentence breaks it, which only a figure is worth.
-        return all(start == 0 or end >= len(piece) for start, end in spans) or bool(measured(shown, self.rules))
+        return all(start == 0 or end >= len(piece) for start, end in spans) or bool(
+            measured(shown, self.rules)
+        )
 
     def caveats_in(self, text: str) -> tuple[str, list[str]]:
         """The text before its first ⚠, and each caveat after it."""
@@ -106,11 +121,15 @@ class Cleaner:
             return text, []
         flag = self.rules.pattern(r"^<<flag>> ?: ?")
         caveats = [self.clean(piece) for piece in split(text[first:], re.compile("⚠"))]
-        caveats = [caveat[match.end() :] if (match := flag.match(fold(caveat))) else caveat for caveat in caveats]
+        caveats = [
+            caveat[match.end() :] if (match := flag.match(fold(caveat))) else caveat for caveat in caveats
+        ]
         lead = self.rules.pattern(r"<<flag>>[ :]*$").search(fold(text[:first]))
         claim = text[: lead.start() if lead else first]
         if not any(caveats):  # a bare mark flags the claim before it
-            return trim(claim), [self.rules.phrases("en" if text.replace("⚠", "").isascii() else "zh")["unverified"]]
+            return trim(claim), [
+                self.rules.phrases("en" if text.replace("⚠", "").isascii() else "zh")["unverified"]
+            ]
         return trim(claim), [caveat for caveat in caveats if caveat]
 
 

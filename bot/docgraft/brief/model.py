@@ -20,13 +20,13 @@ class Placement(_Model):
     """Where an item goes. The first placement gets the full entry, and each later one a pointer."""
 
     section: str = Field(description="A section's key, or its heading's title.")
-    after: str | None = Field(None, description="Words of the entry that it should follow.")
-    before: str | None = Field(None, description="Words of the entry that it should precede.")
-    title: str = Field("", description="The heading's title, in case the sections were renumbered.")
-    text: str = Field("", description="Proposed wording. Where the key points disagree, they win.")
-    note: str = Field("", description="Keywords that say which key points matter in this section.")
-    held: bool = Field(False, description="Not yet: leave it out until a reviewer keeps it.")
-    candidates: list[str] = Field([], description="Other likely sections, if the writer is unsure.")
+    after: str | None = Field(default=None, description="Words of the entry that it should follow.")
+    before: str | None = Field(default=None, description="Words of the entry that it should precede.")
+    title: str = Field(default="", description="The heading's title, in case the sections were renumbered.")
+    text: str = Field(default="", description="Proposed wording. Where the key points disagree, they win.")
+    note: str = Field(default="", description="Keywords that say which key points matter in this section.")
+    held: bool = Field(default=False, description="Not yet: leave it out until a reviewer keeps it.")
+    candidates: list[str] = Field(default=[], description="Other likely sections, if the writer is unsure.")
     line: int = 0
 
 
@@ -34,7 +34,9 @@ class RegisterEntry(_Model):
     """A new entry for one of the document's numbered series."""
 
     series: str = Field(description="C, D, O, P0, T, or a register from the settings.")
-    number: int = Field(0, description="The number that the brief calls it by. It gets the next free one.")
+    number: int = Field(
+        default=0, description="The number that the brief calls it by. It gets the next free one."
+    )
     text: str
     candidate: bool = False
     deadline: str = ""
@@ -45,18 +47,22 @@ class Item(_Model):
     """A paper or an event: what a reviewer keeps or drops."""
 
     title: str = Field(min_length=1)
-    id: str = Field("", description="Its arXiv id, DOI or CVE, else a slug of its title. Worked out if absent.")
+    id: str = Field(
+        default="", description="Its arXiv id, DOI or CVE, else a slug of its title. Worked out if absent."
+    )
     url: str | None = None
-    ids: list[str] = Field([], description="Its identifiers, in any spelling.")
-    details: list[str] = Field([], description="Venue, date, publisher: short facts for beside its name.")
+    ids: list[str] = Field(default=[], description="Its identifiers, in any spelling.")
+    details: list[str] = Field(
+        default=[], description="Venue, date, publisher: short facts for beside its name."
+    )
     summary: str = ""
     points: list[str] = []
-    placements: list[Placement] = Field([], description="With none, docgraft routes the item.")
+    placements: list[Placement] = Field(default=[], description="With none, docgraft routes the item.")
     registers: list[RegisterEntry] = []
     caveats: list[str] = []
     deadline: str = ""
-    closes: str = Field("", description="The label of a dispute that this item closes, such as D12.")
-    sources: list[str] = Field([], description="The notes that it came from.")
+    closes: str = Field(default="", description="The label of a dispute that this item closes, such as D12.")
+    sources: list[str] = Field(default=[], description="The notes that it came from.")
     line: int = 0
 
 
@@ -83,11 +89,13 @@ class Brief(_Model):
     topic: str = ""
     date: dt.date | None = None
     time: dt.time | None = None
-    language: Literal["", "zh", "en"] = Field("", description="Worked out from the text if absent.")
-    baseline: str = Field("", description="The document's version when the brief was written.")
-    quiet: bool = Field(False, description="True on a day that has no increments.")
+    language: Literal["", "zh", "en"] = Field(default="", description="Worked out from the text if absent.")
+    baseline: str = Field(default="", description="The document's version when the brief was written.")
+    quiet: bool = Field(default=False, description="True on a day that has no increments.")
     increments: list[Increment]
-    others: list[Item] = Field([], description="Register entries and closures that belong to no increment.")
+    others: list[Item] = Field(
+        default=[], description="Register entries and closures that belong to no increment."
+    )
     holds: list[Hold] = []
 
     def all_items(self) -> Iterator[Item]:

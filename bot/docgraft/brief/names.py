@@ -30,7 +30,9 @@ def without_citations(text: str, rules: Rules) -> str:
     found = rules.citations.find(text)
     for mention in reversed(found):
         prefix = _ID_PREFIX.search(fold(text[max(mention.start - 80, 0) : mention.start]))
-        text = text[: mention.start - (len(prefix[0]) if prefix else 0)] + text[mention.end :].removeprefix(".pdf")
+        text = text[: mention.start - (len(prefix[0]) if prefix else 0)] + text[mention.end :].removeprefix(
+            ".pdf"
+        )
     return trim(re.sub(r" ?[(（][ ·,，;]*[)）]", "", text)) if found else text
 
 
@@ -91,7 +93,7 @@ def split_head(node: Node) -> tuple[str, str]:
         following = re.split(r"[:(]", masked[colon.end() :], maxsplit=1)[0]
         subtitle = text[colon.end() : colon.end() + len(following)].split()
         long_words = [word for word in subtitle if len(word) > 3]
-        titled = len(subtitle) > 1 and long_words and all(word[0].isupper() for word in long_words)
+        titled = len(subtitle) > 1 and 4 * sum(word[0].isupper() for word in long_words) > 3 * len(long_words)
         if not (colon[0] == ":" and titled and following.isascii() and "%" not in following and not start):
             return text[: colon.start()], text[colon.end() :].strip()
     return text, ""
@@ -103,12 +105,18 @@ def position(item: Item, text: str) -> int | None:
     coined = [word for word in re.findall(r"[A-Za-z]{6,}", item.title)[1:2] if re.search("[a-z][A-Z]", word)]
     two = [leading[0]] if leading and len(words(leading[0])) > 1 else []
     ids = [one.rpartition(":")[2] for one in item.ids]
-    places = [fold(text).find(fold(name)) for name in (*ids, item.title, *two, *coined) if mentions(text, name)]
+    places = [
+        fold(text).find(fold(name)) for name in (*ids, item.title, *two, *coined) if mentions(text, name)
+    ]
     return min(places, default=None)
 
 
 def first_named(items: list[Item], text: str) -> Item | None:
-    named = [(at, not mentions(text, item.title), n) for n, item in enumerate(items) if (at := position(item, text)) is not None]
+    named = [
+        (at, not mentions(text, item.title), n)
+        for n, item in enumerate(items)
+        if (at := position(item, text)) is not None
+    ]
     return items[min(named)[2]] if named else None
 
 

@@ -8,7 +8,9 @@ from docgraft.blocks import heading_text, parse_blocks, visible_lines
 from docgraft.text import LINK, cells, fold, outer, squeeze, unescape
 
 Kind = Literal["heading", "bullet", "number", "row", "text", "front"]
-_MARKER = re.compile(r"(?:(?P<bullet>[-*+] |[•◦▪‣●○] ?|· )|(?P<number>\d{1,3})(?:[.)] |、|\.(?=[^\x00-\x7f]))) *")
+_MARKER = re.compile(
+    r"(?:(?P<bullet>[-*+] |[•◦▪‣●○] ?|· )|(?P<number>\d{1,3})(?:[.)] |、|\.(?=[^\x00-\x7f]))) *"
+)
 _BOLD_LEAD = re.compile(r"[^\w*]{0,6}(\*\*|__)(?P<bold>.{1,400}?)\1")
 _CODE = re.compile(r"(`[^`]+`)")
 _EMPHASIS = re.compile(r"(?<![\\\w*])([*_])(?=[^\s*_])([^*_]{1,400}?)(?<![\s\\])\1(?![\w*])")
@@ -68,7 +70,9 @@ def read_nodes(text: str) -> list[Node]:
     nodes: list[Node] = []
     for block in blocks:
         if block.kind == "heading" and not _is_ruled_text(lines, block.start, block.end):
-            nodes.append(Node(block.start + 1, "heading", flatten(heading_text(shown, block)), level=block.level))
+            nodes.append(
+                Node(block.start + 1, "heading", flatten(heading_text(shown, block)), level=block.level)
+            )
             continue
         fenced = block.kind == "code" and lines[block.start].lstrip().startswith(("```", "~~~"))
         for number in () if fenced else range(block.start, block.end):
@@ -96,14 +100,20 @@ def _add_line(nodes: list[Node], number: int, line: str, lines: list[str], in_ta
     if in_table or (not marker and ("\t" in body or (body[0] == "|" and body.count("|") > 1))):
         row = [flatten(cell) for cell in (cells(body) if "|" in body else body.split("\t"))]
         columns = (last.columns or last.cells) if last and last.kind == "row" else []
-        nodes.append(Node(number, "row", " | ".join(row), 99, cells=row, columns=columns, struck="~~" in body))
+        nodes.append(
+            Node(number, "row", " | ".join(row), 99, cells=row, columns=columns, struck="~~" in body)
+        )
         return
     body = re.sub(r"^\[[ xX]\] ", "", body[marker.end() :]) if marker else body
     lead = _BOLD_LEAD.match(body)
     node = Node(number, "text", flatten(body), indent or -1, bold=flatten(lead["bold"]) if lead else "")
     node.struck = body.startswith("~~")
     if marker:
-        node.kind, node.depth, node.level = "bullet" if marker["bullet"] else "number", indent, int(marker["number"] or 0)
+        node.kind, node.depth, node.level = (
+            "bullet" if marker["bullet"] else "number",
+            indent,
+            int(marker["number"] or 0),
+        )
     elif last and _is_wrapped(lines[number - 2], last, node):
         last.text += ("" if last.text[-1:] >= "\u2e80" and node.text >= "\u2e80" else " ") + node.text
         return
@@ -117,7 +127,7 @@ def _is_wrapped(previous: str, last: Node, node: Node) -> bool:
     labelled = node.bold or node.text.startswith("http") or re.match(r"[^:,。]{1,24}:", fold(node.text))
     if ended or labelled or last.kind in ("heading", "row") or last.all_bold or len(last.text) > 5000:
         return False
-    return len(previous) > 50 and (node.depth > max(last.depth, 0) or node.text[:1].islower())
+    return 40 < len(previous) < 130 and (node.depth > max(last.depth, 0) or node.text[:1].islower())
 
 
 def _split_inline_lists(nodes: list[Node]) -> list[Node]:

@@ -10,7 +10,9 @@ from docgraft.text import fold, numeral, outer
 PARTS = ("holds", "sources", "doubts", "ids", "increments", "priorities", "other")
 FIELDS = ("source", "link", "points", "placement", "ids", "confidence", "caveat", "routing", "relation")
 _INCREMENT = r"[^\w]{0,6}(?:\d{1,2}(?:\.\d{1,2})?[.、]? )?<<increment>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>[^目])"
-_PLAIN_PART = re.compile(r"(?P<major>[〇零一二三四五六七八九十]{1,3}、|[ivx]{1,4}\. )|\d{1,2}\.\d{1,2} (?=\D)")
+_PLAIN_PART = re.compile(
+    r"(?P<major>[〇零一二三四五六七八九十]{1,3}、|[ivx]{1,4}\. )|\d{1,2}\.\d{1,2} (?=\D)"
+)
 _FIELD = "[^\\w]{0,4}(?:" + "|".join(f"(?P<{name}><<field_{name}>>)" for name in FIELDS) + ")"
 
 
@@ -59,7 +61,11 @@ def split_label(node: Node) -> tuple[str, str]:
     masked = outer(node.text[:200])
     colon = re.search(r":(?!//)|(?<= )=|(?<= )[—–](?= )", masked)
     end, start = (colon.start(), colon.end()) if colon else (len(masked), len(node.text))
-    if node.bold and (bold := node.text.find(node.bold) + len(node.bold)) < end and masked[bold:].lstrip()[:1] != "(":
+    if (
+        node.bold
+        and (bold := node.text.find(node.bold) + len(node.bold)) < end
+        and masked[bold:].lstrip()[:1] != "("
+    ):
         end = start = bold
     if masked[:end].endswith(("arxiv", "doi")) and node.text[start : start + 1].isdigit():
         return "", node.text  # arXiv:2609.12551 is an id, not a label
@@ -67,7 +73,9 @@ def split_label(node: Node) -> tuple[str, str]:
 
 
 def field_of(node: Node, rules: Rules) -> str | None:
-    label = split_label(node)[0] if node.kind != "row" else fold(node.cells[0]) if len(node.cells) == 2 else ""
+    label = (
+        split_label(node)[0] if node.kind != "row" else fold(node.cells[0]) if len(node.cells) == 2 else ""
+    )
     if not label or len(label) > 100:
         return None
     if match := rules.pattern(_FIELD).fullmatch(label):
@@ -99,14 +107,20 @@ def read_outline(nodes: list[Node], rules: Rules) -> Outline:
     return Outline(nodes, parts, chunks)
 
 
-def _increment(nodes: list[Node], index: int, part: Part, current: Chunk | None, seen: int, rules: Rules) -> Chunk | None:
+def _increment(
+    nodes: list[Node], index: int, part: Part, current: Chunk | None, seen: int, rules: Rules
+) -> Chunk | None:
     node = nodes[index]
     if node.kind == "row":
         return None
     match = rules.pattern(_INCREMENT).match(fold(node.text[:40]))
     inside = part.kind == "increments"
     if match:
-        if (inside and not node.listed) or (node.kind == "heading" and not seen) or _has_fields(nodes, index, rules):
+        if (
+            (inside and not node.listed)
+            or (node.kind == "heading" and not seen)
+            or _has_fields(nodes, index, rules)
+        ):
             title = node.text[match.end() :].lstrip(" ·:：.、—–-|)）】]")
             return Chunk(numeral(match["number"]) or seen + 1, node, title)
         return None
@@ -138,9 +152,16 @@ def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, 
         rank = node.level
     elif numbered and len(node.text) < 150:
         rank = 2 if numbered["major"] else 3
-    elif node.depth <= 0 and len(node.text) < 70 and (node.all_bold or plain_text) and node.kind in ("text", "number"):
+    elif (
+        node.depth <= 0
+        and len(node.text) < 70
+        and (node.all_bold or plain_text)
+        and node.kind in ("text", "number")
+    ):
         # A short line on its own is a title only if it starts or ends with a part's name.
-        named = rules.pattern(rf"\W*(?:{words})[^:。.]{{0,40}}:?|[^:。.]{{0,8}}<<part_holds>>\W*").fullmatch(folded)
+        named = rules.pattern(rf"\W*(?:{words})[^:。.]{{0,40}}:?|[^:。.]{{0,8}}<<part_holds>>\W*").fullmatch(
+            folded
+        )
         if not named or (node.kind == "number" and chunk and not node.all_bold and not named["doubts"]):
             return None
         rank = 4
@@ -153,7 +174,12 @@ def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, 
         if below or field_of(node, rules) or not kind:
             return None
     parent = next((part for part in reversed(parts) if part.head and part.rank < rank), None)
-    if parent and parent.kind == "doubts" and parts[-1].kind == "doubts" and not (rank == 4 and kind not in (None, "doubts")):
+    if (
+        parent
+        and parent.kind == "doubts"
+        and parts[-1].kind == "doubts"
+        and not (rank == 4 and kind not in (None, "doubts"))
+    ):
         return None
     if parent and rank < 4 and parent.kind in ("sources", "ids") and kind != "holds":
         kind = parent.kind
@@ -166,7 +192,9 @@ def _unglued(node: Node, rules: Rules) -> list[Node]:
     """Saving a rendered page joins `来源:…` and `要点:…` into one line."""
     if node.kind != "text" or not field_of(node, rules):
         return [node]
-    label = rules.pattern(r" (?=(?:<<field_points>>|<<field_placement>>|<<field_confidence>>|<<relation_label>>)(?:\(\0*\))?:)")
+    label = rules.pattern(
+        r" (?=(?:<<field_points>>|<<field_placement>>|<<field_confidence>>|<<relation_label>>)(?:\(\0*\))?:)"
+    )
     starts = [m.end() for m in label.finditer(outer(node.text[:4000])) if _starts_label(node.text[m.end() :])]
     starts = [start for start in starts if start > len(node.text) - len(split_label(node)[1])]
     spans = zip([0, *starts], [*starts, len(node.text)], strict=True)
@@ -174,8 +202,11 @@ def _unglued(node: Node, rules: Rules) -> list[Node]:
 
 
 def _starts_label(text: str) -> bool:
-    return text[0].isupper() and " " not in text.partition(":")[0].rpartition(" ")[0] and len(text.partition(":")[0]) < 24 or (
-        not text[0].isascii() and (text[0] == "与" or " " not in fold(text[:12]).partition(":")[0])
+    return (
+        text[0].isupper()
+        and " " not in text.partition(":")[0].rpartition(" ")[0]
+        and len(text.partition(":")[0]) < 24
+        or (not text[0].isascii() and (text[0] == "与" or " " not in fold(text[:12]).partition(":")[0]))
     )
 
 
@@ -198,17 +229,30 @@ def _fields(nodes: list[Node], rules: Rules) -> list[Field]:
         if name:
             value = node.cells[1] if node.kind == "row" else split_label(node)[1]
             first = [node] if name == "role" else [node.with_text(value)] if value else []
-            fields.append(Field("placement" if name == "role" else name, node, first, point if within else None))
+            fields.append(
+                Field("placement" if name == "role" else name, node, first, point if within else None)
+            )
             if node.kind == "row" and first:
                 first[0].kind, first[0].depth = "text", -1
             # A label among a list's own bullets interrupts the key points without ending them.
-            aside = in_points and current is not None and node.listed and node.depth > current.label.depth and value
+            aside = (
+                in_points
+                and current is not None
+                and node.listed
+                and node.depth > current.label.depth
+                and value
+            )
             current, nested = (current, fields[-1]) if within or aside else (fields[-1], None)
             point = point if nested else None
             continue
         if not current:
             fields.append(current := Field("points", node.with_text("")))
         (nested or current).nodes.append(node)
-        if not nested and current.name == "points" and node.kind != "row" and (not point or node.depth <= point.depth):
+        if (
+            not nested
+            and current.name == "points"
+            and node.kind != "row"
+            and (not point or node.depth <= point.depth)
+        ):
             point = node if node.listed or node.kind == "heading" or node.bold else point
     return fields

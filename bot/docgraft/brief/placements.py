@@ -36,7 +36,11 @@ class Target:
 def section_references(text: str, rules: Rules) -> list[tuple[int, int, str]]:
     """Each `§1.(3)` outside brackets and quotes, with its key. `§1.(1)/(4)` is two."""
     found, masked, folded = [], outer(text), fold(text)
-    for match in rules.pattern("<<section_reference>>").finditer(folded) if "§" in text or "sec" in folded or "第" in text else ():
+    for match in (
+        rules.pattern("<<section_reference>>").finditer(folded)
+        if "§" in text or "sec" in folded or "第" in text
+        else ()
+    ):
         if masked[match.start()] == "\0" or rules.pattern("<<round>>").match(folded, match.start()):
             continue
         key, end = split_number(f"§{match['number'].upper()}")[0] or match["number"], match.end()
@@ -53,7 +57,11 @@ def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
         (label, glue)
         for label in rules.label.finditer(narrow(text))
         if masked[label.start()] != "\0"
-        and (glue := re.compile(r" ?(?P<aside>\(\0*\))? ?(?:[=:] ?|[·—–] |(?=[\"“「]))").match(masked, label.end()))
+        and (
+            glue := re.compile(r" ?(?P<aside>\(\0*\))? ?(?:[=:] ?|[·—–] |(?=[\"“「]))").match(
+                masked, label.end()
+            )
+        )
     ]
     found = []
     for index, (label, glue) in enumerate(labels):
@@ -67,7 +75,16 @@ def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
         wording = cleaner.clean(body[1 : quoted - 1] if quoted else re.split(r" ?[+;；] ?(?=§)", body)[0])
         candidate = rules.has("candidate", lead[-12:] + text[label.end() : glue.end()])
         series, deadline = rules.series_of(label), find_deadline(body, rules)
-        found.append(RegisterEntry(series=series, number=int(label[2]), text=wording, candidate=candidate, deadline=deadline, line=line))
+        found.append(
+            RegisterEntry(
+                series=series,
+                number=int(label[2]),
+                text=wording,
+                candidate=candidate,
+                deadline=deadline,
+                line=line,
+            )
+        )
     return found
 
 
@@ -103,7 +120,14 @@ def _segments(text: str, rules: Rules) -> list[str]:
     segments, start = [], 0
     for (_, previous_end, _), (at, end, key) in zip(references, references[1:], strict=False):
         cuts = list(_BETWEEN.finditer(masked, max(previous_end, at - 120), at))
-        cut = next((c for c in reversed(cuts) if rules.pattern(f" ?{_BEFORE_TARGET}").fullmatch(masked, c.end(), at)), None)
+        cut = next(
+            (
+                c
+                for c in reversed(cuts)
+                if rules.pattern(f" ?{_BEFORE_TARGET}").fullmatch(masked, c.end(), at)
+            ),
+            None,
+        )
         if cut:
             segments.append(text[start : cut.start()])
             start = cut.end()
@@ -111,7 +135,9 @@ def _segments(text: str, rules: Rules) -> list[str]:
                 return [*segments, *_segments(f"§{key}{text[end:]}", rules)]
     if not references:
         cuts = list(rules.pattern(rf"[;。] ?(?={_ROLE} ?:)").finditer(masked))
-        segments = [text[a:b] for a, b in zip([0, *(c.end() for c in cuts)], [c.start() for c in cuts], strict=False)]
+        segments = [
+            text[a:b] for a, b in zip([0, *(c.end() for c in cuts)], [c.start() for c in cuts], strict=False)
+        ]
         start = cuts[-1].end() if cuts else 0
     return [segment.strip() for segment in [*segments, text[start:]] if segment.strip()]
 
@@ -146,8 +172,12 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
         setattr(target.placement, side, words or None)
         rest = rest[: anchor.start()] + rest[anchor.end() :]
     # "Hold" may be a word of the section's title or of the anchor, which are gone from `rest`.
-    target.placement.held = bool(held and (not references or rules.has("not_yet", outer(target.subject + rest))))
-    target.placement.held |= bool(references) and rules.pattern(r"\W*<<not_yet>>").match(fold(rest)) is not None
+    target.placement.held = bool(
+        held and (not references or rules.has("not_yet", outer(target.subject + rest)))
+    )
+    target.placement.held |= (
+        bool(references) and rules.pattern(r"\W*<<not_yet>>").match(fold(rest)) is not None
+    )
     if target.placement.held and not references and rules.has("not_yet", key):
         target.placement.section = ""
     _wording(target, target.placement, rest, cleaner)
@@ -167,7 +197,10 @@ def _title(text: str, rules: Rules) -> tuple[str, str]:
         following = text[spans[0][1] :]
         return text[1 : spans[0][1] - 1], following
     skip = len(text) - len(split_number(text)[1])
-    ends = (_TITLE_END.search(f" {outer(text)}", skip), rules.pattern("<<not_yet>>|<<caveat>>").search(f" {outer(text)}", 2))
+    ends = (
+        _TITLE_END.search(f" {outer(text)}", skip),
+        rules.pattern("<<not_yet>>|<<caveat>>").search(f" {outer(text)}", 2),
+    )
     end = min((max(match.start() - 1, 0) for match in ends if match), default=len(text))
     return text[:end].strip(), text[end:]
 
@@ -184,7 +217,11 @@ def _wording(target: Target, placement: Placement, rest: str, cleaner: Cleaner) 
         loose = trim(rest[len(rest) - len(said) :])
         bracketed = [inside for opener, inside in spans if opener == "("]
         outside = cleaner.clean(trim(re.sub(r"\(\0*\)", "", said)))
-        note = " + ".join(bracketed) if bracketed and (not outside or cleaner.rules.has("caveat", outside)) else loose
+        note = (
+            " + ".join(bracketed)
+            if bracketed and (not outside or cleaner.rules.has("caveat", outside))
+            else loose
+        )
         placement.note = "" if placement.held else cleaner.clean(note).rstrip(".")
     flagged = cleaner.rules.pattern("<<caveat>>").search(outer(rest))
     if flagged and not target.caveats:

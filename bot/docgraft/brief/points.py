@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from docgraft.brief.jargon import point_label
 from docgraft.brief.nodes import Node
 from docgraft.rules import Rules
-from docgraft.text import fold, is_chinese
+from docgraft.text import HAN, fold
 
 
 @dataclass
@@ -41,8 +41,10 @@ def sentences(nodes: list[Node], rules: Rules) -> list[str]:
     found: list[str] = []
     lead, table = "", False
     for node in nodes:
-        colon = ":" if is_chinese(lead + node.text) else ": "
-        in_table = node.kind == "row" or (node.kind == "text" and node.depth < 0 and bool(lead or table) and _is_row(node))
+        colon = ":" if HAN.search(lead) else ": "
+        in_table = node.kind == "row" or (
+            node.kind == "text" and node.depth < 0 and bool(lead or table) and _is_row(node)
+        )
         if node.kind == "row" and not node.columns:
             continue
         text = _row(node) if node.kind == "row" else node.text
@@ -65,5 +67,5 @@ def _is_row(node: Node) -> bool:
 
 def _row(node: Node) -> str:
     pairs = zip(node.columns[1:], node.cells[1:], strict=False)
-    comma = "、" if is_chinese(node.text + "".join(node.columns)) else ", "
+    comma = "、" if HAN.search("".join(node.columns)) else ", "
     return f"{node.cells[0]} " + comma.join(f"{title} {cell}".strip() for title, cell in pairs if cell)

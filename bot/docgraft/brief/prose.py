@@ -32,25 +32,49 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
     for chunk in outline.chunks:
         _read_increment(reading, chunk, cleaner, {fold(brief.topic), document} - {""})
     if not brief.increments:
-        brief.quiet = not outline.chunks and any(rules.has("quiet", node.text) for node in outline.under("increments"))
+        brief.quiet = not outline.chunks and any(
+            rules.has("quiet", node.text) for node in outline.under("increments")
+        )
         if not brief.quiet:
             cause = reading.findings[0].message if reading.findings else "no increments were found."
             line = reading.findings[0].line if reading.findings else 1
-            raise DocgraftError(f'{cause} An increment starts with a line like "增量 1 · Name" or "Increment 1: Name".', path, line)
+            raise DocgraftError(
+                f'{cause} An increment starts with a line like "增量 1 · Name" or "Increment 1: Name".',
+                path,
+                line,
+            )
     reading.doubts = read_doubts(outline, cleaner)
     _attach_doubts(reading, outline, cleaner)
-    brief.holds = [hold for node in outline.under("holds") if node.kind != "row" or node.columns for hold in _holds(node, rules)]
+    brief.holds = [
+        hold
+        for node in outline.under("holds")
+        if node.kind != "row" or node.columns
+        for hold in _holds(node, rules)
+    ]
     _note_rewordings(reading, outline, rules)
+    for row in (node for node in outline.under("sources") if len(node.cells) > 1):
+        if said := rules.pattern(r"<<unreadable>>: ?(?:line (\d+): )?").match(fold(row.cells[-1])):
+            message = f"The note could not be read, and was passed over: {row.cells[-1][said.end() :]}"
+            reading.findings.append(
+                finding("unreadable-note", row.cells[0].strip("`"), int(said[1] or 1), message)
+            )
     return reading
 
 
 def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date | None) -> str:
     """Fill in topic, date, time and baseline, and return the name of the document that the brief is for."""
     brief, document = reading.brief, ""
-    titles = [node for node in nodes[:12] if rules.has("brief_title", node.text[:200]) and node.kind != "front"]
+    titles = [
+        node for node in nodes[:12] if rules.has("brief_title", node.text[:200]) and node.kind != "front"
+    ]
     # A line of chat above the title may speak of the brief too, but it ends as a sentence does.
     titles.sort(key=lambda node: (node.kind != "heading", fold(node.text).endswith((":", ".", "。", "!"))))
-    front = {fold(key.strip()): node for node in nodes if node.kind == "front" for key in [re.split("[:=]", node.text)[0]]}
+    front = {
+        fold(key.strip()): node
+        for node in nodes
+        if node.kind == "front"
+        for key in [re.split("[:=]", node.text)[0]]
+    }
     if "topic" in front:
         brief.topic = split_label(front["topic"])[1].strip("\"' ")
     elif titles and (match := rules.pattern(_TOPIC).match(fold(titles[0].text[:200]))):
@@ -63,12 +87,20 @@ def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date
             break
     brief.topic = brief.topic or document
     named = readings(reading.path.rpartition("/")[2])
-    undated = [node for node in nodes if not rules.has("baseline", node.text) and not rules.has("window", node.text)]
+    undated = [
+        node for node in nodes if not rules.has("baseline", node.text) and not rules.has("window", node.text)
+    ]
     for node in [*titles[:1], *([front["date"]] if "date" in front else []), *([] if named else undated)]:
         if options := readings(node.text):
-            agreed = [one for one in options if one == day or one in named or any(one == s.date for n in nodes for s in find_dates(n.text))]
+            agreed = [
+                one
+                for one in options
+                if one == day or one in named or any(one == s.date for n in nodes for s in find_dates(n.text))
+            ]
             if len(agreed or options) > 1 and not day:
-                cause = f"the date can be {options[0]} or {options[1]}. Write it as YYYY-MM-DD, or give --date."
+                cause = (
+                    f"the date can be {options[0]} or {options[1]}. Write it as YYYY-MM-DD, or give --date."
+                )
                 raise DocgraftError(cause, reading.path, node.line)
             brief.date = (agreed or options)[0] if len(agreed or options) == 1 else day
             break
@@ -77,7 +109,9 @@ def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date
         for node in nodes
         for stated in find_dates(node.text)
         if stated.date == (brief.date or next(iter(named), None))
-        and not rules.pattern(r"<<baseline>>[^:]{0,6}:.{0,90}$").search(fold(node.text)[: stated.match.start()])
+        and not rules.pattern(r"<<baseline>>[^:]{0,6}:.{0,90}$").search(
+            fold(node.text)[: stated.match.start()]
+        )
         and (time := TIME.match(fold(node.text)[stated.match.end() :].lstrip(" t")))
     ]
     brief.time = max(times, default=None)
@@ -87,7 +121,11 @@ def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date
 def _read_increment(reading: Reading, chunk: Chunk, cleaner: Cleaner, documents: set[str]) -> None:
     reader = ItemReader(chunk, cleaner, documents)
     items = reader.read()
-    told = [item for item in items if item.placements or item.registers or (item.points and len(chunk.fields) > 1) or item.ids]
+    told = [
+        item
+        for item in items
+        if item.placements or item.registers or (item.points and len(chunk.fields) > 1) or item.ids
+    ]
     told = items if told or (items and chunk.fields and chunk.fields[0].label.text) else []
     if reader.elsewhere and not any(item.placements or item.registers for item in told):
         cause = f"Increment {chunk.number} is for {reader.elsewhere[0].file}.md, another document, and was left out."
@@ -101,7 +139,11 @@ def _read_increment(reading: Reading, chunk: Chunk, cleaner: Cleaner, documents:
         placed = [item for item in told if item.placements or not item.registers]
         reading.brief.others += [item for item in told if item.registers and not item.placements]
         if placed or not reading.brief.increments:
-            reading.brief.increments.append(Increment.model_construct(title=cleaner.clean(chunk.title), items=placed, line=chunk.head.line))
+            reading.brief.increments.append(
+                Increment.model_construct(
+                    title=cleaner.clean(chunk.title), items=placed, line=chunk.head.line
+                )
+            )
 
 
 def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None:
@@ -113,11 +155,27 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
         if label and doubt.status == "new":
             asked.append(entry_for(doubt, rules.series_of(label), int(label[2]), doubt.head.line, colon))
         elif label and doubt.status == "closed":
-            brief.others.append(Item(title=doubt.label, id=f"{bare(doubt.label)}-closed", closes=doubt.label, summary=doubt.title, line=doubt.head.line))
-    placed = {id(node) for chunk in outline.chunks for one in chunk.fields if one.name == "placement" for node in (one.label, *one.nodes)}
+            brief.others.append(
+                Item(
+                    title=doubt.label,
+                    id=f"{bare(doubt.label)}-closed",
+                    closes=doubt.label,
+                    summary=doubt.title,
+                    line=doubt.head.line,
+                )
+            )
+    placed = {
+        id(node)
+        for chunk in outline.chunks
+        for one in chunk.fields
+        if one.name == "placement"
+        for node in (one.label, *one.nodes)
+    }
     heads = {id(doubt.head) for doubt in reading.doubts}
     nodes = [node for part in outline.parts if part.kind not in ("sources", "holds") for node in part.nodes]
-    asked += requests([node for node in nodes if id(node) not in placed | heads], reading.doubts, cleaner, colon)
+    asked += requests(
+        [node for node in nodes if id(node) not in placed | heads], reading.doubts, cleaner, colon
+    )
     known = {(entry.series, entry.number): entry for item in items for entry in item.registers}
     carried = {doubt.label for doubt in reading.doubts if doubt.status != "new"}
     for entry in sorted(asked, key=lambda entry: not entry.text):
@@ -127,12 +185,21 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
             known[entry.series, entry.number] = entry
             _attach_entry(reading, items, entry, rules)
     for doubt in reading.doubts:
-        if doubt.status != "closed" and (item := first_named(items, doubt.title)) and (doubt.status == "new" or not doubt.label):
+        if (
+            doubt.status != "closed"
+            and (item := first_named(items, doubt.title))
+            and (doubt.status == "new" or not doubt.label)
+        ):
             _attach_caveat(item, doubt, rules)
     for node in outline.under("priorities", "other", "ids"):
         if deadline := find_deadline(node.text, rules):
             for item in items:
-                if item.caveats and not item.deadline and len(node.text) < 200 and position(item, node.text) is not None:
+                if (
+                    item.caveats
+                    and not item.deadline
+                    and len(node.text) < 200
+                    and position(item, node.text) is not None
+                ):
                     item.deadline = deadline
 
 
@@ -145,7 +212,11 @@ def _attach_entry(reading: Reading, items: list[Item], entry: RegisterEntry, rul
         item.registers.append(entry)
     else:
         cited = rules.citations.find(entry.text)
-        opening = entry.text[: cited[0].start].removesuffix("arXiv:") if cited and cited[0].start > 12 else entry.text
+        opening = (
+            entry.text[: cited[0].start].removesuffix("arXiv:")
+            if cited and cited[0].start > 12
+            else entry.text
+        )
         title = (split(without_citations(opening, rules), _NAME_END) or [entry.text])[0]
         reading.brief.others.append(Item(title=title, registers=[entry], line=entry.line))
 
@@ -161,15 +232,22 @@ def _attach_caveat(item: Item, doubt: Doubt, rules: Rules) -> None:
 
 def _holds(node: Node, rules: Rules) -> list[Hold]:
     references = section_references(node.text, rules)
-    leading = [one for index, one in enumerate(references) if not index or one[0] - references[index - 1][1] < 24]
+    leading = [
+        one for index, one in enumerate(references) if not index or one[0] - references[index - 1][1] < 24
+    ]
     if not leading:
         return [Hold(text=node.text, line=node.line)]
     text = trim(f"{node.text[leading[-1][1] :]} {node.text[: leading[0][0]]}")
-    return [Hold(section=key, text=text if index == len(leading) else "", line=node.line) for index, (_, _, key) in enumerate(leading, 1)]
+    return [
+        Hold(section=key, text=text if index == len(leading) else "", line=node.line)
+        for index, (_, _, key) in enumerate(leading, 1)
+    ]
 
 
 def _note_rewordings(reading: Reading, outline: Outline, rules: Rules) -> None:
-    for node in (node for part in outline.parts if part.kind not in ("sources", "doubts") for node in part.nodes):
+    for node in (
+        node for part in outline.parts if part.kind not in ("sources", "doubts") for node in part.nodes
+    ):
         if "§" not in node.text or not (verb := rules.pattern("<<reword>>").search(outer(node.text))):
             continue
         quotes = [start for start, _ in enclosed(node.text) if narrow(node.text[start]) in '"“「']

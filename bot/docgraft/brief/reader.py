@@ -41,7 +41,9 @@ def finish(reading: Reading, rules: Rules) -> None:
     brief = reading.brief
     items = list(brief.all_items())
     if len(items) > ITEM_LIMIT:
-        raise DocgraftError(f"the brief has {len(items):,} items; the limit is {ITEM_LIMIT:,}. Split it.", reading.path)
+        raise DocgraftError(
+            f"the brief has {len(items):,} items; the limit is {ITEM_LIMIT:,}. Split it.", reading.path
+        )
     cleaner = Cleaner(rules, brief.baseline)
     seen: dict[str, Item] = {}
     for item in items:
@@ -60,7 +62,9 @@ def _tidy(item: Item, cleaner: Cleaner) -> None:
     rules, citations = cleaner.rules, cleaner.rules.citations
     cited = citations.of(" ".join([*item.ids, item.id, item.url or "", item.title]))
     order = list(rules.kinds)
-    ids = sorted((one for one in cited if one.kind != URL), key=lambda one: ("arxiv", "doi", *order).index(one.kind))
+    ids = sorted(
+        (one for one in cited if one.kind != URL), key=lambda one: ("arxiv", "doi", *order).index(one.kind)
+    )
     item.ids = [citations.cite(one) for one in ids]
     item.url = next((one.value for one in cited if one.kind == URL), None) or _paper_link(item, rules)
     item.title = cleaner.clean(without_citations(item.title, rules)) or item.title
@@ -88,8 +92,12 @@ def _paper_link(item: Item, rules: Rules) -> str | None:
 def _merge(reading: Reading, first: Item, again: Item) -> None:
     """Two increments about one thing make one item, so that a reviewer decides on it once."""
     if coverage(again.title, first.title) < 0.5 > coverage(first.title, again.title):
-        cause = f'{first.id} is "{first.title}" on line {first.line} but "{again.title}" on line {again.line}.'
-        reading.findings.append(finding("two-titles", reading.path, again.line, f"{cause} They were taken as one item."))
+        cause = (
+            f'{first.id} is "{first.title}" on line {first.line} but "{again.title}" on line {again.line}.'
+        )
+        reading.findings.append(
+            finding("two-titles", reading.path, again.line, f"{cause} They were taken as one item.")
+        )
     sections = {placement.section for placement in first.placements}
     first.placements += [placement for placement in again.placements if placement.section not in sections]
     first.points += [point for point in again.points if point not in first.points]

@@ -21,9 +21,13 @@ def read_json(text: str, path: str, data: bytes) -> Reading:
     except json.JSONDecodeError as error:
         raise DocgraftError(f"not valid JSON: {error.msg}.", path, error.lineno) from None
     except (RecursionError, ValueError):
-        raise DocgraftError("the JSON is nested too deeply, or holds a number that is too long.", path) from None
+        raise DocgraftError(
+            "the JSON is nested too deeply, or holds a number that is too long.", path
+        ) from None
     if not isinstance(values, dict) or not isinstance(values.get("increments"), list):
-        raise DocgraftError('no increments were found: a JSON brief is an object with a list "increments".', path)
+        raise DocgraftError(
+            'no increments were found: a JSON brief is an object with a list "increments".', path
+        )
     if isinstance(values.get("date"), str) and (options := readings(values["date"])):
         if len(options) > 1:
             cause = f"the date can be {options[0]} or {options[1]}. Write it as YYYY-MM-DD."
@@ -50,9 +54,13 @@ def read_json(text: str, path: str, data: bytes) -> Reading:
         brief.increments.append(increment)
     if not brief.increments and not (brief.quiet and not reading.findings):
         first = reading.findings[0] if reading.findings else None
-        raise DocgraftError(first.message if first else "no increments were found.", path, first and first.line)
+        raise DocgraftError(
+            first.message if first else "no increments were found.", path, first and first.line
+        )
     for key in dict.fromkeys(_unknown_keys(brief)):
-        cause = f'The key "{key}" is not part of the format, and was ignored. `docgraft schema` lists the keys.'
+        cause = (
+            f'The key "{key}" is not part of the format, and was ignored. `docgraft schema` lists the keys.'
+        )
         reading.findings.append(finding("unknown-key", path, line_of(text, [key]), cause))
     said = " ".join(text for item in brief.all_items() for text in (item.title, item.summary, *item.points))
     brief.language = brief.language or ("zh" if is_chinese(said) else "")

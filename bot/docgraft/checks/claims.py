@@ -9,7 +9,7 @@ from docgraft.brief.model import Item
 from docgraft.brief.names import position
 from docgraft.checks.context import Context
 from docgraft.document.facts import Facts
-from docgraft.figures import Figure, disputed, find_figures
+from docgraft.figures import Figure, disputed, find_figures, metric_words
 from docgraft.findings import Finding, at_lines
 from docgraft.rules import Rules
 from docgraft.text import bare, coverage, fold, mentions, plain, shorten, split, tokens, words
@@ -22,8 +22,16 @@ _WHOLE_DOCUMENT = 400_000  # in a larger one, only the item's own sections are c
 def opposite_figures(context: Context) -> Iterator[Finding]:
     rules = context.rules
     said = [(node.line, node.text) for node in context.outline.nodes] if context.outline else []
-    said = said or [(item.line, f"{item.title} {text}") for item in context.items for text in (*item.points, *(p.text for p in item.placements))]
-    chunk_of = {node.line: chunk.number for chunk in (context.outline.chunks if context.outline else ()) for node in (chunk.head, *chunk.nodes)}
+    said = said or [
+        (item.line, f"{item.title} {text}")
+        for item in context.items
+        for text in (*item.points, *(p.text for p in item.placements))
+    ]
+    chunk_of = {
+        node.line: chunk.number
+        for chunk in (context.outline.chunks if context.outline else ())
+        for node in (chunk.head, *chunk.nodes)
+    }
     seen: dict[tuple[str, str], list[tuple[int, str, Figure]]] = {}
     for line, text in said:
         for figure in find_figures(text, rules) if any(sign in text for sign in "%％×倍x") else ():
@@ -41,10 +49,14 @@ def opposite_figures(context: Context) -> Iterator[Finding]:
 
 
 def _quote(figure: Figure) -> str:
-    return f"“{shorten(figure.subject.rstrip('+- ')[::-1], 24)[::-1].strip()} {figure.text}”".replace("“ ", "“")
+    subject = figure.subject.rstrip("+-")
+    subject = subject if len(subject) < 30 else subject[-30:].split(" ", 1)[-1]
+    return f"“{subject.lstrip()}{figure.text}”"
 
 
-def _same_thing(one: tuple[int, str, Figure], other: tuple[int, str, Figure], chunk_of: dict[int, int], context: Context) -> bool:
+def _same_thing(
+    one: tuple[int, str, Figure], other: tuple[int, str, Figure], chunk_of: dict[int, int], context: Context
+) -> bool:
     """Two metrics may move by the same round amount, so the figure must be exact or its subject the same."""
     (line, text, figure), (other_line, other_text, other_figure) = one, other
     if context.rules.has("costs", figure.subject) != context.rules.has("costs", other_figure.subject):
@@ -55,24 +67,46 @@ def _same_thing(one: tuple[int, str, Figure], other: tuple[int, str, Figure], ch
     if len(figure.value.replace(".", "").strip("0")) > 2:
         return True
     together = line in chunk_of and chunk_of[line] == chunk_of.get(other_line)
-    near = [words[max(at.start - 100, 0) : at.start] for words, at in ((text, figure), (other_text, other_figure))]
+    near = [
+        words[max(at.start - 100, 0) : at.start] for words, at in ((text, figure), (other_text, other_figure))
+    ]
     named = any(all(position(item, words) is not None for words in near) for item in context.items)
-    return named or (together and (same_words or not metric_words(figure, context.rules) or not metric_words(other_figure, context.rules))) or (same_words and (line in chunk_of) != (other_line in chunk_of))
-
-
-def metric_words(figure: Figure, rules: Rules) -> frozenset[str]:
-    """What a figure measures: the words before it, less those that give its direction."""
-    return tokens(rules.pattern("<<up>>|<<down>>|<<faster>>|<<slower>>|<<by>>|<<about>>").sub(" ", figure.subject))
+    return (
+        named
+        or (
+            together
+            and (
+                same_words
+                or not metric_words(figure, context.rules)
+                or not metric_words(other_figure, context.rules)
+            )
+        )
+        or (same_words and (line in chunk_of) != (other_line in chunk_of))
+    )
 
 
 def unsupported_figures(context: Context) -> Iterator[Finding]:
     for increment in context.brief.increments:
-        evidence = " ; ".join(text for item in increment.items for text in (item.title, item.summary, *item.details, *item.points, *item.caveats))
+        evidence = " ; ".join(
+            text
+            for item in increment.items
+            for text in (item.title, item.summary, *item.details, *item.points, *item.caveats)
+        )
         for item in increment.items:
             for placement in item.placements if item.points else ():
-                lacking = [figure.text for figure, twin in disputed(f"{placement.text} ; {placement.note}", evidence, context.rules) if not twin]
+                lacking = [
+                    figure.text
+                    for figure, twin in disputed(
+                        f"{placement.text} ; {placement.note}", evidence, context.rules
+                    )
+                    if not twin
+                ]
                 if lacking:
-                    known = [figure.text for figure in find_figures(" ; ".join(item.points), context.rules) if figure.measured]
+                    known = [
+                        figure.text
+                        for figure in find_figures(" ; ".join(item.points), context.rules)
+                        if figure.measured
+                    ]
                     message = f"The wording proposed for {shorten(item.title, 60)} has {', '.join(lacking)}, but its key points (line {item.line}) have {', '.join(known[:6]) or 'no figure'}. That part was left out."
                     yield context.found("unsupported-figure", placement.line or item.line, message)
 
@@ -98,10 +132,18 @@ def _entries_near(item: Item, facts: Facts) -> list[Block]:
     document = facts.document
     sections = [found for placement in item.placements for found in document.tree.find(placement.section)[:1]]
     sections = document.tree.sections if len(document.text) < _WHOLE_DOCUMENT else sections
-    return [block for section in sections if facts.holds_entries(section) for block in section.blocks if block.kind in ("item", "row", "paragraph")]
+    return [
+        block
+        for section in sections
+        if facts.holds_entries(section)
+        for block in section.blocks
+        if block.kind in ("item", "row", "paragraph")
+    ]
 
 
-def _duplicates(item: Item, entries: list[tuple[Block, str, str]], context: Context, facts: Facts) -> Iterator[Finding]:
+def _duplicates(
+    item: Item, entries: list[tuple[Block, str, str]], context: Context, facts: Facts
+) -> Iterator[Finding]:
     citations = context.rules.citations
     if any(one in facts.document.cited for one in citations.ids(" ".join(item.ids))):
         return
@@ -113,9 +155,15 @@ def _duplicates(item: Item, entries: list[tuple[Block, str, str]], context: Cont
             continue
         numbers = {word for word in own ^ title if any(map(str.isdigit, word))}
         size = sum(1 if token.isascii() else 0.5 for token in own & full)
-        alike = size >= 3 and not numbers and (own <= full or title <= own or len(own & title) >= 0.75 * len(own | title))
+        alike = (
+            size >= 3
+            and not numbers
+            and (own <= full or title <= own or len(own & title) >= 0.75 * len(own | title))
+        )
         same = bare(name) == bare(item.title)
-        if (same and item.ids and citations.ids(text)) or (alike and not same and coverage(name, anchors) < 0.8):
+        if (same and item.ids and citations.ids(text)) or (
+            alike and not same and coverage(name, anchors) < 0.8
+        ):
             message = f'"{shorten(item.title, 100)}" ({item.id}) may be the same work as "{shorten(name, 100)}" on line {block.start + 1} of the document.'
             yield context.found("likely-duplicate", item.line, message)
             return
@@ -128,20 +176,33 @@ def _months(text: str, rules: Rules) -> set[str]:
     }
 
 
-def _contradictions(item: Item, entries: list[tuple[Block, str, str]], context: Context, facts: Facts) -> Iterator[Finding]:
+def _contradictions(
+    item: Item, entries: list[tuple[Block, str, str]], context: Context, facts: Facts
+) -> Iterator[Finding]:
     rules, document = context.rules, facts.document
     dated = [(claim, months) for claim in (item.title, *item.points) if (months := _months(claim, rules))]
     figures = [figure for point in item.points for figure in find_figures(point, rules) if figure.measured]
     for claim, months in dated:
         subject = _NAME.search(claim[:30]) or _NAME.match(item.title)
-        event = tokens(rules.pattern("<<month>>").sub(" ", fold(claim))) - tokens(subject[0] if subject else "")
+        event = tokens(rules.pattern("<<month>>").sub(" ", fold(claim))) - tokens(
+            subject[0] if subject else ""
+        )
         for block, name, text in entries if subject else ():
-            for clause in split(plain(document.body(block)), CLAUSES) if subject and fold(subject[0]) in text and "20" in text else ():
+            for clause in (
+                split(plain(document.body(block)), CLAUSES)
+                if subject and fold(subject[0]) in text and "20" in text
+                else ()
+            ):
                 named = subject and (mentions(clause[:60], subject[0]) or bare(name) == bare(subject[0]))
                 other = _months(clause, rules) if named else set()
                 shared = [token for token in event & tokens(clause) if len(token) > 3 or not token.isascii()]
                 versions = [{word for word in words(one) if "." in word} for one in (claim, clause)]
-                if other and not other & months and len(shared) >= 2 + (not shared[0].isascii() if shared else 0) and (versions[0] <= versions[1] or not versions[1]):
+                if (
+                    other
+                    and not other & months
+                    and len(shared) >= 2 + (not shared[0].isascii() if shared else 0)
+                    and (versions[0] <= versions[1] or not versions[1])
+                ):
                     message = f"The brief has {min(months)} (“{shorten(claim, 80)}”), but line {block.start + 1} of the document has {min(other)} (“{shorten(clause, 80)}”)."
                     yield context.found("contradicts-document", item.line, message)
                     return
@@ -151,7 +212,9 @@ def _contradictions(item: Item, entries: list[tuple[Block, str, str]], context: 
         stated = [figure for figure in find_figures(plain(document.body(block)), rules) if figure.measured]
         for new, old in ((new, old) for new in figures for old in stated if new.unit == old.unit):
             metric, was = metric_words(new, rules), metric_words(old, rules)
-            agreed = any(one.value == new.value for one in stated) or any(one.value == old.value for one in figures)
+            agreed = any(one.value == new.value for one in stated) or any(
+                one.value == old.value for one in figures
+            )
             if metric and not agreed and len(metric & was) >= 0.7 * min(len(metric), len(was) or 99):
                 message = f"For {shorten(item.title, 60)} the brief has {_quote(new)}, but line {block.start + 1} of the document has {_quote(old)}."
                 yield context.found("contradicts-document", item.line, message)

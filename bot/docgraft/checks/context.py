@@ -26,7 +26,9 @@ class Context:
         if not self.outline:
             return []
         quoted = {id(node) for node in self.source_nodes}
-        quoted |= {id(one.label) for chunk in self.outline.chunks for one in chunk.fields if one.name == "source"}
+        quoted |= {
+            id(one.label) for chunk in self.outline.chunks for one in chunk.fields if one.name == "source"
+        }
         return [node for node in self.outline.nodes if id(node) not in quoted]
 
     @cached_property
@@ -40,5 +42,7 @@ class Context:
         """What the items cite and the document lacks, whatever a reviewer decides."""
         citations = self.rules.citations
         cited = citations.of(" ".join(one for item in self.items for one in (*item.ids, item.url or "")))
-        cited += [one for item in self.items for one in citations.ids(" ".join(item.points)) if one.kind != "arxiv"]
+        cited += [
+            one for item in self.items for one in citations.ids(" ".join(item.points)) if one.kind != "arxiv"
+        ]
         return [one for one in dict.fromkeys(cited) if not self.facts or one not in self.facts.document.cited]

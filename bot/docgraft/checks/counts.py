@@ -9,12 +9,12 @@ from docgraft.checks.context import Context
 from docgraft.citations import URL, Citation
 from docgraft.document.stated import same_version, totals_in
 from docgraft.findings import Finding, at_lines
-from docgraft.text import fold, outer, split
+from docgraft.text import enclosed, fold, outer, split
 
 # 13 件, 5 new, 0 NET-new
 _COUNT = r"(?<![a-z0-9.#§/-])(?<!\d[:,])(?P<count>\d{1,3})(?: ?<<counter>>| (?=<<called_new>>|<<kinds>>|ids|items|increments))"
 _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
-_NEXT_CLAIM = re.compile(r"[;。]| · |\. ")
+_NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
 _ARROW = r"(?P<kind><<kinds>>)[^\d\n]{0,12}(?P<old>\d[\d,]*) ?(?:→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
 
 
@@ -32,20 +32,38 @@ class Claim:
 
 def claims(context: Context) -> list[Claim]:
     rules, found = context.rules, []
-    nodes = context.own_nodes
+    nodes, baseline = context.own_nodes, context.brief.baseline or "\0"
+    # What is said of the baseline version counts that version's additions, not today's.
+    parts = context.outline.parts if context.outline else []
+    past = {
+        id(node)
+        for part in parts
+        if part.head and baseline in part.head.text and part.kind == "other"
+        for node in part.nodes
+    }
     for index, node in enumerate(nodes):
         folded = fold(node.text)
         matches = list(rules.pattern(_COUNT).finditer(folded))
         for match in matches if matches and not rules.has("another_day", folded) else ():
             before = re.split(r"[;。+·,]|\) |\. ", folded[max(match.start() - 30, 0) : match.start()])[-1]
+            of_baseline = any(
+                a < match.start() < b and baseline in folded[max(a - 24, 0) : a] for a, b in enclosed(folded)
+            )
             label = before if re.search(r"[:(] ?$", before) else before[-6:]
             tail = outer(node.text[match.end() :])
             noun = re.match(r"[^(=:;。+·,)]{0,44}", tail)
             about = f"{label} {noun[0] if noun else ''}"
+            about = (
+                re.sub(r"(?:arxiv|doi)$", "", about)
+                if re.match(r":\d", tail[noun.end() if noun else 0 :])
+                else about
+            )
+            new = rules.has("called_new", about) and not of_baseline and id(node) not in past
             kinds = [rules.kind_named(word) for word in rules.pattern("<<kinds>>").findall(about)]
             listed = _listed(node, match.end() + (noun.end() if noun else 0), nodes[index + 1 : index + 60])
+            listed = [] if new and any(rules.has("carried", piece) for piece in listed) else listed
             ids = rules.citations.ids(" ".join(listed))
-            found.append(Claim(int(match["count"]), node.line, kinds, rules.has("called_new", about), listed, ids))
+            found.append(Claim(int(match["count"]), node.line, kinds, new, listed, ids))
     return found
 
 
@@ -62,7 +80,7 @@ def _listed(node: Node, start: int, following: list[Node]) -> list[str]:
         return [other.text for other in below if other.depth == below[0].depth]
     if masked.startswith("(") and ")" in masked:
         inside = text[1 : masked.index(")")]
-        return [] if " = " in inside else split(inside, _JOINED)
+        return [] if " = " in inside else split((split(inside, _NEXT_CLAIM) or [""])[0], _JOINED)
     if masked.startswith(("=", ":")):
         end = _NEXT_CLAIM.search(masked)
         text = text[1 : end.start() if end else None]
@@ -78,10 +96,16 @@ def stated_counts(context: Context) -> Iterator[Finding]:
         of_ids = len(with_ids) == len(claim.listed) and any(kind != URL for kind in claim.kinds)
         size = len(claim.ids) if of_ids else len(claim.listed)
         # A list whose members have counts of their own is a breakdown, and short ones may be examples.
-        plain = len(claim.listed) > max(claim.count, 2) and not any(counted.search(outer(piece)) for piece in claim.listed)
+        plain = len(claim.listed) > max(claim.count, 2) and not any(
+            counted.search(outer(piece)) for piece in claim.listed
+        )
         if claim.listed and size != claim.count and (of_ids or (plain and size - claim.count < 3)):
-            what = f"{claim.ids[0].kind} ids" if of_ids else "things"
-            yield context.found("count-mismatch", claim.line, f"Line {claim.line} counts {claim.count} {what}, but lists {size}.")
+            what = f"{rules.title(claim.ids[0].kind)} ids" if of_ids else "things"
+            yield context.found(
+                "count-mismatch",
+                claim.line,
+                f"Line {claim.line} counts {claim.count} {what}, but lists {size}.",
+            )
     yield from _part_sizes(context)
     yield from _new_counts(context, stated)
     yield from _new_lists(context, stated)
@@ -91,8 +115,14 @@ def _part_sizes(context: Context) -> Iterator[Finding]:
     assert context.outline
     sizes = {"increments": len(context.outline.chunks), "doubts": len(context.reading.doubts)}
     for part in context.outline.parts:
-        if part.head and sizes.get(part.kind) and sum(other.kind == part.kind for other in context.outline.parts) == 1:
-            said = context.rules.pattern(r"(?<![\d.])(\d{1,2})(?: ?<<counter>>|\)| items| increments)").search(fold(part.head.text), 2)
+        if (
+            part.head
+            and sizes.get(part.kind)
+            and sum(other.kind == part.kind for other in context.outline.parts) == 1
+        ):
+            said = context.rules.pattern(
+                r"(?<![\d.])(\d{1,2})(?: ?<<counter>>|\)| items| increments)"
+            ).search(fold(part.head.text), 2)
             if said and int(said[1]) != sizes[part.kind]:
                 message = f"The heading on line {part.head.line} counts {said[1]} {part.kind}, but {sizes[part.kind]} follow."
                 yield context.found("count-mismatch", part.head.line, message)
@@ -104,27 +134,60 @@ def _new_counts(context: Context, stated: list[Claim]) -> Iterator[Finding]:
         wrong: dict[int, list[int]] = {}
         for claim in stated:
             # A count that agrees with its own list may be of one group among several.
-            partial = claim.ids and len(claim.ids) == claim.count and set(claim.ids) < set(true) and claim.count < len(true) - 1
-            if claim.new and kind in claim.kinds and claim.count != len(true) and not partial and (context.facts or claim.count < len(true)):
+            partial = (
+                claim.ids
+                and len(claim.ids) == claim.count
+                and set(claim.ids) < set(true)
+                and claim.count < len(true) - 1
+            )
+            if (
+                claim.new
+                and kind in claim.kinds
+                and claim.count != len(true)
+                and not partial
+                and (context.facts or claim.count < len(true))
+            ):
                 wrong.setdefault(claim.count, []).append(claim.line)
         if wrong and context.facts:
             said = " and ".join(f"{count} ({at_lines(lines)})" for count, lines in sorted(wrong.items()))
             total = context.facts.total(kind)
-            sum_ = f", so the total goes from {total} to {total + len(true)}" if total is not None and true else ""
-            message = f"The brief gives the number of new {kind} citations as {said}, but its items bring {len(true)}{sum_}."
+            sum_ = (
+                f", so the total goes from {total} to {total + len(true)}"
+                if total is not None and true
+                else ""
+            )
+            message = f"The brief gives the number of new {context.rules.title(kind)} citations as {said}, but its items bring {len(true)}{sum_}."
             yield context.found("count-mismatch", min(map(min, wrong.values())), message)
 
 
 def _new_lists(context: Context, stated: list[Claim]) -> Iterator[Finding]:
     assert context.outline
     rules = context.rules
-    lists = [(claim.line, claim.ids) for claim in stated if claim.new and claim.ids and claim.ids[0].kind in claim.kinds]
+    lists = [
+        (claim.line, claim.ids)
+        for claim in stated
+        if claim.new and claim.ids and claim.ids[0].kind in claim.kinds
+    ]
     for part in context.outline.parts:
-        if part.kind == "ids" and part.head and rules.has("called_new", part.head.text) and not rules.has("carried", part.head.text):
+        if (
+            part.kind == "ids"
+            and part.head
+            and rules.has("called_new", part.head.text)
+            and not rules.has("carried", part.head.text)
+        ):
             rows = [node for node in part.nodes if node.columns or node.listed]
-            ids = [one for node in rows for one in rules.citations.ids(node.text)[:1] if not rules.has("carried", node.text)]
+            ids = [
+                one
+                for node in rows
+                for one in rules.citations.ids(node.text)[:1]
+                if not rules.has("carried", node.text)
+            ]
             lists += [(part.head.line, ids)] if ids else []
-    heads = [(chunk.head.line, rules.citations.ids(chunk.title)[:1]) for chunk in context.outline.chunks if rules.has("called_new", chunk.title)]
+    heads = [
+        (chunk.head.line, rules.citations.ids(chunk.title)[:1])
+        for chunk in context.outline.chunks
+        if rules.has("called_new", chunk.title)
+    ]
     known: dict[Citation, list[int]] = {}
     for line, ids in [*lists, *heads] if context.facts else ():
         for citation in ids:
@@ -133,10 +196,16 @@ def _new_lists(context: Context, stated: list[Claim]) -> Iterator[Finding]:
     for citation, lines in known.items():
         assert context.facts
         there = context.facts.document.cited[citation][0] + 1
-        yield context.found("not-new", lines, f"{citation.value} is called new ({at_lines(lines)}), but the document cites it on line {there}.")
+        yield context.found(
+            "not-new",
+            lines,
+            f"{citation.value} is called new ({at_lines(lines)}), but the document cites it on line {there}.",
+        )
     for index, (line, ids) in enumerate(lists):
         for other_line, others in lists[:index]:
-            here, there_ = ([one.value for one in a if one not in b] for a, b in ((ids, others), (others, ids)))
+            here, there_ = (
+                [one.value for one in a if one not in b] for a, b in ((ids, others), (others, ids))
+            )
             if here and there_ and len(here) <= len(ids) / 2 and len(there_) <= len(others) / 2:
                 message = f"Two lists of new ids disagree: line {other_line} has {', '.join(there_)} where line {line} has {', '.join(here)}."
                 yield context.found("lists-disagree", other_line, message)
@@ -151,10 +220,17 @@ def totals(context: Context) -> Iterator[Finding]:
     for node in header:
         if label := rules.pattern("<<baseline>>[^:]{0,6}:").search(fold(node.text)):
             counts = totals_in(node.text[label.end() : label.end() + 160], rules)
-            base_line, base = node.line, {kind: spot.number for kind, spot in counts if len(counts) > 1 or kind != URL}
+            base_line, base = (
+                node.line,
+                {kind: spot.number for kind, spot in counts if len(counts) > 1 or kind != URL},
+            )
             break
     if facts:
-        stale = [f"{kind} {count} against {facts.total(kind)}" for kind, count in base.items() if facts.total(kind) not in (None, count)]
+        stale = [
+            f"{rules.title(kind)} {count} against {facts.total(kind)}"
+            for kind, count in base.items()
+            if facts.total(kind) not in (None, count)
+        ]
         if brief.baseline and facts.version and not same_version(brief.baseline, facts.version):
             stale.insert(0, f"{brief.baseline} against {facts.version}")
         if stale:
@@ -169,7 +245,7 @@ def totals(context: Context) -> Iterator[Finding]:
                 wrong.setdefault((kind, count), []).append(node.line)
     for (kind, count), lines in wrong.items():
         new = sum(citation.kind == kind for citation in context.brought)
-        message = f"The brief expects a total of {count} for {kind} ({at_lines(lines)}), but {base[kind]} and its {new} new make {base[kind] + new}."
+        message = f"The brief expects a total of {count} for {rules.title(kind)} ({at_lines(lines)}), but {base[kind]} and its {new} new make {base[kind] + new}."
         yield context.found("wrong-total", lines, message)
 
 
@@ -181,8 +257,17 @@ def _expected(node: Node, base: dict[str, int], context: Context) -> Iterator[tu
         if base.get(kind := rules.kind_named(arrow["kind"])) == int(arrow["old"].replace(",", "")):
             yield kind, int(arrow["new"].replace(",", ""))
     for piece in split(node.text, _NEXT_CLAIM):
-        counts = {kind: spot.number for kind, spot in totals_in(piece, rules) if kind in base} if len(piece) < 200 and "→" not in piece else {}
+        counts = (
+            {kind: spot.number for kind, spot in totals_in(piece, rules) if kind in base}
+            if len(piece) < 200 and "→" not in piece
+            else {}
+        )
         risen = counts and all(base[kind] <= count <= base[kind] + 60 for kind, count in counts.items())
         said = len(counts) > 1 or rules.has("totals", piece) or rules.has("altogether", piece)
-        if risen and said and not rules.has("called_new", piece) and any(count != base[kind] for kind, count in counts.items()):
+        if (
+            risen
+            and said
+            and not rules.has("called_new", piece)
+            and any(count != base[kind] for kind, count in counts.items())
+        ):
             yield from counts.items()

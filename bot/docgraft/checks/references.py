@@ -39,18 +39,35 @@ def missing_references(context: Context) -> Iterator[Finding]:
             for match in rules.pattern(source).finditer(folded):
                 before = _PIECES.split(folded[max(match.start() - 60, 0) : match.start()])[-1]
                 foreign = rules.has("provenance", before) or rules.has("another_day", before)
-                vague = match["number"] in "一二三四五六七八九十" and folded[match.end() : match.end() + 1].isalpha()
-                if numeral(match["number"]) not in numbered[what] and match["number"] != "0" and not foreign and not vague:
+                vague = (
+                    match["number"] in "一二三四五六七八九十"
+                    and folded[match.end() : match.end() + 1].isalpha()
+                )
+                if (
+                    numeral(match["number"]) not in numbered[what]
+                    and match["number"] != "0"
+                    and not foreign
+                    and not vague
+                ):
                     there = f"the brief has {len(numbered[what])} of them"
                     missing.setdefault((node.text[match.start() : match.end()], there), []).append(node.line)
         for label in rules.label.finditer(narrow(node.text)) if facts else ():
             register = facts.registers.get(rules.series_of(label)) if facts else None
             number = int(label[2])
-            if register and (register.series, number) not in asked and number > register.last and is_register_reference(node.text, label, rules):
-                there = f"the document's last is {register.label(register.last)}, and the brief does not add it"
+            if (
+                register
+                and (register.series, number) not in asked
+                and number > register.last
+                and is_register_reference(node.text, label, rules)
+            ):
+                there = (
+                    f"the document's last is {register.label(register.last)}, and the brief does not add it"
+                )
                 missing.setdefault((register.label(number), there), []).append(node.line)
     for (name, there), lines in missing.items():
-        yield context.found("missing-reference", lines, f"{name} is referred to on {at_lines(lines)}, but {there}.")
+        yield context.found(
+            "missing-reference", lines, f"{name} is referred to on {at_lines(lines)}, but {there}."
+        )
 
 
 def closed_and_carried(context: Context) -> Iterator[Finding]:
@@ -62,7 +79,10 @@ def closed_and_carried(context: Context) -> Iterator[Finding]:
             for label in rules.label.finditer(piece):
                 near = piece[max(label.start() - 16, 0) : label.end() + 60]
                 if rules.series[rules.series_of(label)].doubt:
-                    for seen, said in ((closed, is_closed(near, rules)), (carried, rules.has("carried", near[:40]))):
+                    for seen, said in (
+                        (closed, is_closed(near, rules)),
+                        (carried, rules.has("carried", near[:40])),
+                    ):
                         seen.setdefault(label[0], []).extend([node.line] * said)
     for name, lines in closed.items():
         if lines and carried[name]:
@@ -77,13 +97,19 @@ def future_sources(context: Context) -> Iterator[Finding]:
         assert date
         text = re.sub(r"https?://\S+", "", fold(node.text))
         text = context.rules.pattern("<<deadline>>").sub("", text)
-        moments = [(day_near(stamp[1], date), dt.time.fromisoformat(stamp[2])) for stamp in _STAMP.finditer(text)]
+        moments = [
+            (day_near(stamp[1], date), dt.time.fromisoformat(stamp[2])) for stamp in _STAMP.finditer(text)
+        ]
         for day, clock in [*moments, *((stated.date, dt.time()) for stated in find_dates(text))]:
             if day and (day, clock) > (date, time or dt.time.max):
                 late.setdefault(f"{day} {clock:%H:%M}" if day == date else str(day), []).append(node.line)
     for moment, lines in late.items():
         own = f"{date} {time:%H:%M}" if time else date
-        yield context.found("future-source", lines, f"A source is dated {moment} ({at_lines(lines)}), after the brief's own {own}.")
+        yield context.found(
+            "future-source",
+            lines,
+            f"A source is dated {moment} ({at_lines(lines)}), after the brief's own {own}.",
+        )
 
 
 def impossible_ids(context: Context) -> Iterator[Finding]:
@@ -92,11 +118,17 @@ def impossible_ids(context: Context) -> Iterator[Finding]:
     for line, text in enumerate(context.reading.text.split("\n"), 1):
         for match in _LOOKS_LIKE_ARXIV.finditer(fold(text)):
             if not citations.ids(match[1]):
-                faults.setdefault((match[1], "an arXiv id is YYMM, a dot and five digits (four before 2015)"), []).append(line)
+                faults.setdefault(
+                    (match[1], "an arXiv id is YYMM, a dot and five digits (four before 2015)"), []
+                ).append(line)
         for kind, value in citations.ids(text) if date else ():
-            future = (kind == "arxiv" and "/" not in value and value[:4] > f"{date:%y%m}") or (kind == "cve" and value[4:8] > f"{date:%Y}")
+            future = (kind == "arxiv" and "/" not in value and value[:4] > f"{date:%y%m}") or (
+                kind == "cve" and value[4:8] > f"{date:%Y}"
+            )
             if future:
-                faults.setdefault((value, f"it would be issued after the brief's date, {date}"), []).append(line)
+                faults.setdefault((value, f"it would be issued after the brief's date, {date}"), []).append(
+                    line
+                )
     for (value, cause), lines in faults.items():
         yield context.found("impossible-id", lines, f"{value} ({at_lines(lines)}) cannot be right: {cause}.")
 
@@ -116,11 +148,25 @@ def id_tables(context: Context) -> Iterator[Finding]:
                 if re.match(r"[(（]?[A-Za-z]", title) and not tokens(title) & tokens(own):
                     message = f'{item.id} is "{shorten(item.title, 80)}" on line {item.line}, but "{shorten(title, 80)}" on line {node.line}.'
                     yield context.found("two-titles", node.line, message)
-            elif not (references and references[0][0] == 0 and item.placements and position(item, node.text) is not None and (coverage(item.title, node.text) > 0.6 or item.id in ids)):
+            elif not (
+                references
+                and references[0][0] == 0
+                and item.placements
+                and position(item, node.text) is not None
+                and (coverage(item.title, node.text) > 0.6 or item.id in ids)
+            ):
                 continue
             keys = [one.section for one in item.placements]
             listed = [key for _, _, key in (references if row else references[:1])]
-            upkeep = {section.key for section in context.facts.document.tree.sections if not context.facts.is_target(section)} if context.facts else set()
+            upkeep = (
+                {
+                    section.key
+                    for section in context.facts.document.tree.sections
+                    if not context.facts.is_target(section)
+                }
+                if context.facts
+                else set()
+            )
             extra = [key for key in listed if key not in keys and key not in upkeep]
             if extra and keys and all(key[:1].isdigit() for key in keys):
                 message = f"Line {node.line} sends {shorten(item.title, 60)} ({item.id}) to §{', §'.join(extra)}, but its increment (line {item.line}) names §{', §'.join(keys)}. The increment was followed."
@@ -128,7 +174,14 @@ def id_tables(context: Context) -> Iterator[Finding]:
 
 
 def sourceless(context: Context) -> Iterator[Finding]:
-    items = [item for increment in context.brief.increments for item in increment.items if not item.ids and not item.url]
+    items = [
+        item
+        for increment in context.brief.increments
+        for item in increment.items
+        if not item.ids and not item.url
+    ]
     if items:
         names = ", ".join(shorten(item.title, 28) for item in items)
-        yield context.found("no-source", items[0].line, f"No id or URL is given for {len(items)} of the items: {names}.")
+        yield context.found(
+            "no-source", items[0].line, f"No id or URL is given for {len(items)} of the items: {names}."
+        )

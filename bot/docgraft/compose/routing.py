@@ -13,7 +13,9 @@ from docgraft.text import HAN, mentions, plain, words
 
 Vector = dict[str, float]
 _SUFFIX = re.compile(r"(?<=...)(?:ations?|ing|ions?|ed|ers?|es|(?<!s)s|e|ive|ly)$")
-_NOISE = re.compile(r"https?://\S+|\d{4}\.\d{4,5}(?:v\d+)?|(?<!\S)[_*][^_*\n]{3,600}[_*](?!\S)")  # links, ids, _authors_
+_NOISE = re.compile(
+    r"https?://\S+|\d{4}\.\d{4,5}(?:v\d+)?|(?<!\S)[_*][^_*\n]{3,600}[_*](?!\S)"
+)  # links, ids, _authors_
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 
 
@@ -41,13 +43,19 @@ class Route:
 class Router:
     """Cosine to each section's centroid, its heading, and its nearest entries, over TF-IDF vectors."""
 
-    def __init__(self, facts: Facts, moves: Sequence[tuple[str, str]] = (), weights: Weights | None = None) -> None:
+    def __init__(
+        self, facts: Facts, moves: Sequence[tuple[str, str]] = (), weights: Weights | None = None
+    ) -> None:
         document = facts.document
         self.weights = weights or Weights()
         self.sections = [section for section in document.tree.sections if facts.is_target(section)]
         index = {section: n for n, section in enumerate(self.sections)}
         self._keywords = {facts.section(key, "keywords"): said for key, said in facts.topic.keywords.items()}
-        self._moves = [(title, found[0]) for title, key in moves if len(found := document.tree.find(key)) == 1 and found[0] in index]
+        self._moves = [
+            (title, found[0])
+            for title, key in moves
+            if len(found := document.tree.find(key)) == 1 and found[0] in index
+        ]
         examples: list[tuple[int, Block | None, str]] = [
             (index[section], block, document.body(block)[:1500])
             for section in self.sections
@@ -58,7 +66,9 @@ class Router:
         examples += [(n, None, heading) for n, heading in enumerate(headings)]
         counted = [self._features(text) for _, _, text in examples]
         holding = Counter(feature for features in counted for feature in features)
-        self._idf = {feature: math.log((len(counted) + 1) / (count + 0.5)) for feature, count in holding.items()}
+        self._idf = {
+            feature: math.log((len(counted) + 1) / (count + 0.5)) for feature, count in holding.items()
+        }
         self._unseen = math.log(2 * len(counted) + 2)
         self._examples = examples
         vectors = [self._vector(features) for features in counted]
@@ -74,17 +84,27 @@ class Router:
     def _features(self, text: str) -> Vector:
         text = _NOISE.sub(" ", plain(_NOISE.sub(lambda m: m[0] if m[0].startswith("http") else " ", text)))
         found = [word for word in words(text) if not word[0].isdigit() or not word[-1].isdigit()]
-        parts = [part for word in re.findall(r"[A-Za-z]{5,}", text) if _CAMEL.search(word) for part in _CAMEL.split(word)]
+        parts = [
+            part
+            for word in re.findall(r"[A-Za-z]{5,}", text)
+            if _CAMEL.search(word)
+            for part in _CAMEL.split(word)
+        ]
         stems = [_SUFFIX.sub("", word) for word in found]
         runs = HAN.findall(text)
         kinds: list[tuple[float, Iterable[str]]] = [
             (1, [*stems, *(_SUFFIX.sub("", part.lower()) for part in parts)]),
             (self.weights.pair, (f"{a} {b}" for a, b in zip(stems, stems[1:], strict=False))),
-            (self.weights.gram, ("#" + f" {word} "[n : n + 4] for word in found for n in range(len(word) - 1))),
+            (
+                self.weights.gram,
+                ("#" + f" {word} "[n : n + 4] for word in found for n in range(len(word) - 1)),
+            ),
             (1, (run[n : n + 2] for run in runs for n in range(len(run) - 1))),
             (self.weights.character, "".join(runs)),
         ]
-        return {name: weight * (1 + math.log(n)) for weight, names in kinds for name, n in Counter(names).items()}
+        return {
+            name: weight * (1 + math.log(n)) for weight, names in kinds for name, n in Counter(names).items()
+        }
 
     def _vector(self, features: Vector) -> Vector:
         return _unit({name: value * self._idf.get(name, self._unseen) for name, value in features.items()})
@@ -92,8 +112,8 @@ class Router:
     def route(self, text: str) -> Route:
         query, weights = self._vector(self._features(text[:4000])), self.weights
         scores = [0.0] * len(self.sections)
-        for section, value in _products(query, self._by_section).items():
-            scores[section] = value
+        for n, value in _products(query, self._by_section).items():
+            scores[n] = value
         similar = _products(query, self._by_example)
         first_heading = len(self._examples) - len(self.sections)
         nearest = sorted(similar, key=lambda example: (-similar[example], example))[:12]

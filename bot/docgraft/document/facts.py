@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from docgraft.citations import Citation
 from docgraft.blocks import Block
+from docgraft.citations import Citation
 from docgraft.document.model import Document
 from docgraft.document.registers import Register, find_ranges, find_registers
 from docgraft.document.sections import Section
@@ -35,13 +35,16 @@ class Facts:
         marked = self._marked([topic.version_line], "version_line") if topic.version_line else None
         self.versions: list[Spot] = []
         if topic.version_line is not False:
-            self.versions = find_versions(document, marked or self.header, [] if marked else footer, bool(marked))
+            self.versions = find_versions(
+                document, marked or self.header, [] if marked else footer, bool(marked)
+            )
         self.version = self.versions[0].text if self.versions else ""
         self.dates = find_dates_stated(document, self.header, self.versions)
         self.rounds = [
             Spot.of(line, document.visible[line], match, "round")
             for line in sorted({*self.header, *(spot.line for spot in self.versions)})
-            if self.versions and (match := self.rules.pattern("<<round>>").search(fold(document.visible[line])))
+            if self.versions
+            and (match := self.rules.pattern("<<round>>").search(fold(document.visible[line])))
         ]
 
         self._citing = self._find_citing(history)
@@ -57,7 +60,9 @@ class Facts:
         for register in self.registers.values():
             find_ranges(document, register, self.header, only)
         self.upkeep = history | self._citing
-        self._kept = self.upkeep | {register.section for register in self.registers.values() if register.entries}
+        self._kept = self.upkeep | {
+            register.section for register in self.registers.values() if register.entries
+        }
 
     def total(self, kind: str) -> int | None:
         return next((spot.number for name, spot in self.totals if name == kind), None)
@@ -93,7 +98,9 @@ class Facts:
         for mark in marks:
             line = next((n for n, text in enumerate(self.document.visible) if mark in text), None)
             if line is None:
-                raise DocgraftError(f'no line holds "{mark}", as the setting {setting} says.', self.document.path)
+                raise DocgraftError(
+                    f'no line holds "{mark}", as the setting {setting} says.', self.document.path
+                )
             lines.append(line)
         return lines
 
@@ -153,7 +160,9 @@ class Facts:
 
     def _find_totals(self, footer: list[int]) -> list[tuple[str, Spot]]:
         if self.topic.totals_lines is not None:
-            return find_totals(self.document, self._marked(self.topic.totals_lines, "totals_lines"), self.version)
+            return find_totals(
+                self.document, self._marked(self.topic.totals_lines, "totals_lines"), self.version
+            )
         found = find_totals(self.document, self.header + footer, self.version)
         per_line = Counter(spot.line for _, spot in found)
         # A count in running prose ("the 3 papers below") is a total only if it is the true one.

@@ -26,12 +26,18 @@ def newest_log_entry(facts: Facts) -> tuple[Block | None, bool]:
         text = document.body(block)[:80]
         version, dates = log_version(text), find_dates(text)
         numbers = tuple(map(int, re.findall(r"\d+", version[0]))) if version and facts.version else ()
-        if (numbers or dates) and (block.kind != "paragraph" or all(one.kind == "paragraph" for one in entries)):
+        if (numbers or dates) and (
+            block.kind != "paragraph" or all(one.kind == "paragraph" for one in entries)
+        ):
             keyed.append(((numbers, [one.date for one in dates[:1]]), block))
     if not keyed:
         return None, False
     keys = [key for key, _ in keyed]
     way = direction(keys, 2) or (keys[0] < keys[-1]) - (keys[-1] < keys[0])
-    said = facts.log and any(facts.rules.has("newest_first", document.body(b)[:200]) for b in facts.log.blocks[:1] if b.kind != "item")
+    said = facts.log and any(
+        facts.rules.has("newest_first", document.body(b)[:200])
+        for b in facts.log.blocks[:1]
+        if b.kind != "item"
+    )
     first = way < 0 or (not way and bool(said))
     return keyed[0 if first else -1][1], first

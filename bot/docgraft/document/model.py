@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from docgraft.citations import Citation
 from docgraft.blocks import MARKER, Block, parse_blocks, visible_lines
+from docgraft.citations import Citation
 from docgraft.document.sections import Section, Tree
 from docgraft.encoding import check_depth, decode
 from docgraft.errors import DocgraftError
@@ -107,4 +107,6 @@ class Document:
         text = self.body(block)
         if len(text) > 300:
             return False
-        return not plain(text) or ("#" in text and len(plain(text)) < 30 and self.rules.has("back_to_top", text))
+        return not plain(text) or (
+            "#" in text and len(plain(text)) < 30 and self.rules.has("back_to_top", text)
+        )

@@ -1,13 +1,13 @@
 """Splices into a document's lines. Whatever a patch does not name stays byte for byte."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from docgraft.document.model import Document
 from docgraft.document.stated import Spot
-from docgraft.ledger import Role
+from docgraft.ledger import Role, Written
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,12 @@ class Insert:
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+    def copy(self) -> "Insert":
+        return replace(self)
+
+    def record(self) -> Written:
+        return Written(role=self.role, section=self.section, line=self.line, text=self.text, label=self.label)
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,10 @@ class Patch:
             else:
                 start, tail = start - 1, [raw[start - 1], *tail]
         ended = [line if line[-1:] in ("\r", "\n") else line + self._end_near(len(raw)) for line in tail]
-        return [*splices, Splice(start, len(raw), [*ended[:-1], *(line.rstrip("\r\n") for line in ended[-1:])])]
+        return [
+            *splices,
+            Splice(start, len(raw), [*ended[:-1], *(line.rstrip("\r\n") for line in ended[-1:])]),
+        ]
 
     def _end_near(self, at: int) -> str:
         raw, lines = self.document.raw, self.document.lines

@@ -37,10 +37,14 @@ def leading_label(document: Document, block: Block) -> re.Match[str] | None:
     text = narrow(document.visible[block.start][:40])
     lead = _BEFORE_LABEL.match(text)
     label = document.rules.label.match(text, lead.end()) if lead else None
-    return None if label and re.match(rf"{_DASH}(?:{re.escape(label[1])}|#)\d", text[label.end() :]) else label
+    return (
+        None if label and re.match(rf"{_DASH}(?:{re.escape(label[1])}|#)\d", text[label.end() :]) else label
+    )
 
 
-def find_registers(document: Document, chosen: dict[str, Section], skipped: set[Section]) -> dict[str, Register]:
+def find_registers(
+    document: Document, chosen: dict[str, Section], skipped: set[Section]
+) -> dict[str, Register]:
     rules = document.rules
     labelled: dict[str, list[tuple[Section, int, Block]]] = {name: [] for name in rules.series}
     sections = [section for section in document.tree.sections if section not in skipped]
@@ -50,14 +54,18 @@ def find_registers(document: Document, chosen: dict[str, Section], skipped: set[
                 labelled[rules.series_of(label)].append((section, int(label[2]), block))
     found = {}
     for name, series in rules.series.items():
-        titled = [s for s in sections if len(s.title) < 40 and any(mentions(s.title, w) for w in series.titles)]
+        titled = [
+            s for s in sections if len(s.title) < 40 and any(mentions(s.title, w) for w in series.titles)
+        ]
         home = chosen.get(name) or _home(labelled[name], titled)
         if home:
             near = set((home.parent if home.parent in titled and home.parent else home).subtree())
             entries = [(number, block) for section, number, block in labelled[name] if section in near]
             found[name] = Register(name, series.prefix, home, entries)
             if entries:
-                found[name].section = chosen.get(name) or document.section_at(max(entries, key=_first)[1].start)
+                found[name].section = chosen.get(name) or document.section_at(
+                    max(entries, key=_first)[1].start
+                )
         elif titled and (any(labelled.values()) or len(sections) < 200):
             found[name] = Register(name, series.prefix, max(titled, key=lambda section: section.level))
     for register in found.values():
@@ -112,6 +120,8 @@ def find_ranges(document: Document, register: Register, header: list[int], only:
         register.ranges += [end for end in ends if not dated or end.number == register.last]
     if (heading := register.section.heading) and register.entries:
         text = document.visible[heading.start]
-        size = document.rules.pattern(r"(?:\(|<<altogether>>) ?(\d{1,6}) ?(?:<<counter>>|\))").search(fold(text))
+        size = document.rules.pattern(r"(?:\(|<<altogether>>) ?(\d{1,6}) ?(?:<<counter>>|\))").search(
+            fold(text)
+        )
         if size and int(size[1]) == len(register.entries) and size.start() > len(text.split()[0]) + 1:
             register.counts.append(Spot.of(heading.start, text, size, 1))

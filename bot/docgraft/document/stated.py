@@ -82,13 +82,17 @@ def table_cells(document: Document, lines: Iterable[int]) -> Iterator[tuple[str,
         if following and following.group == row.group:
             continue
         offset = 0
-        for title, cell in zip(cells(document.visible[header.start]), cells(document.visible[line]), strict=False):
+        for title, cell in zip(
+            cells(document.visible[header.start]), cells(document.visible[line]), strict=False
+        ):
             offset = document.visible[line].index(cell, offset)
             yield fold(title).strip(" *"), line, offset, cell
             offset += len(cell)
 
 
-def find_versions(document: Document, header: list[int], elsewhere: list[int], any_number: bool) -> list[Spot]:
+def find_versions(
+    document: Document, header: list[int], elsewhere: list[int], any_number: bool
+) -> list[Spot]:
     """Each statement of the current version. The first is the document's."""
     rules, lines = document.rules, document.visible
     labelled = rules.pattern(rf"(?:{_LEADING}|[·|,;(/] ?\**|\*\*)<<version>>{_GLUE}{_VALUE}")
@@ -107,7 +111,9 @@ def find_versions(document: Document, header: list[int], elsewhere: list[int], a
             continue
         spot, before = Spot.of(line, lines[line], match), text[: match.start()]
         # Without a label, only a title, a badge or the start of a line states the document's own version.
-        stands_out = document.block_at(line).kind == "heading" or re.search(r"^\W*$|[·|] ?\**$|version-$", before)
+        stands_out = document.block_at(line).kind == "heading" or re.search(
+            r"^\W*$|[·|] ?\**$|version-$", before
+        )
         if (stands_out or any_number) and (not found or same_version(spot.text, found[0].text)):
             found.append(spot)
     leading = rules.pattern(rf"{_LEADING}<<version>>{_GLUE}{_VALUE}")

@@ -18,13 +18,18 @@ class Anchors:
     def __init__(self, document: Document, entries: list[Block]) -> None:
         self.entries = entries
         texts = [document.body(block) for block in entries]
-        self._tokens = [tokens(plain(text)) | {c.value.lower() for c in document.rules.citations.ids(text)} for text in texts]
+        self._tokens = [
+            tokens(plain(text)) | {c.value.lower() for c in document.rules.citations.ids(text)}
+            for text in texts
+        ]
         self._names = [document.name(block) for block in entries]
         self._holding = Counter(token for found in self._tokens for token in found)
 
     def find(self, anchor: str, last: bool = True) -> Block | None:
         """The best match. Of "A + B", the later one, or the earlier if not `last`."""
-        named = [block for block, name in zip(self.entries, self._names, strict=True) if bare(name) == bare(anchor)]
+        named = [
+            block for block, name in zip(self.entries, self._names, strict=True) if bare(name) == bare(anchor)
+        ]
         if named and bare(anchor):
             return named[0]
         whole = self._scores(anchor)

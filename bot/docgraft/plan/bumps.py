@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from docgraft.blocks import Block
 from docgraft.dates import TIME, find_dates
 from docgraft.document.facts import Facts
+from docgraft.document.log import log_version, newest_log_entry
+from docgraft.document.order import direction
 from docgraft.document.patch import Insert, restated
-from docgraft.document.stated import VERSION, Spot, next_version, same_version, totals_in
+from docgraft.document.stated import Spot, next_version, same_version, totals_in
 from docgraft.escape import inline
 from docgraft.plan.rows import Table
 from docgraft.plan.shapes import Voice
 from docgraft.plan.slots import Slots
-from docgraft.document.order import direction
-from docgraft.document.log import log_version, newest_log_entry
 from docgraft.rules import Rules
 from docgraft.text import cells, fold
 
@@ -36,7 +36,9 @@ class Edition:
         # A day that is caught up late does not turn the document's date back.
         when = dt.datetime.combine(max([when.date(), *stated]), when.time())
         totals = {kind: (facts.total(kind) or 0) + added.get(kind, 0) for kind, _ in facts.totals}
-        return cls(next_version(facts.version), when, totals, facts.rounds[0].number + 1 if facts.rounds else None)
+        return cls(
+            next_version(facts.version), when, totals, facts.rounds[0].number + 1 if facts.rounds else None
+        )
 
 
 def count_like(spot: Spot, value: int) -> str:
@@ -63,7 +65,9 @@ def _dayparts(line: int, text: str, when: dt.datetime, rules: Rules) -> dict[Spo
     return {Spot.of(line, text, part): twins[part[0]] for part in parts if part[0] in twins}
 
 
-def bumps(facts: Facts, edition: Edition, added: dict[str, int], numbers: dict[str, list[int]]) -> dict[int, str | None]:
+def bumps(
+    facts: Facts, edition: Edition, added: dict[str, int], numbers: dict[str, list[int]]
+) -> dict[int, str | None]:
     """The existing lines that change. `numbers` are the new entries of each register."""
     lines, values = facts.document.lines, dict[Spot, str]()
     for spot in facts.versions:
@@ -72,7 +76,9 @@ def bumps(facts: Facts, edition: Edition, added: dict[str, int], numbers: dict[s
     for spot in facts.dates:
         values |= _moment(spot.line, lines[spot.line], spot, edition.when, facts.rules)
     values |= {spot: str(spot.number + 1) for spot in facts.rounds}
-    values |= {spot: count_like(spot, spot.number + added[kind]) for kind, spot in facts.totals if added.get(kind)}
+    values |= {
+        spot: count_like(spot, spot.number + added[kind]) for kind, spot in facts.totals if added.get(kind)
+    }
     for series, new in numbers.items():
         register = facts.registers[series]
         values |= {spot: f"{max(new):0{len(spot.text)}}" for spot in register.ranges}
@@ -89,23 +95,34 @@ def log_line(facts: Facts, slots: Slots, voice: Voice, edition: Edition, summary
     summary = inline(summary)
     if not model:
         slot = slots.at_end(log)
-        head = [part for part in (edition.version, str(edition.when.date())) if part]
+        stamps = [part for part in (edition.version, str(edition.when.date())) if part]
         if slot.gap.form == "row" and slot.model:
             table = Table(document, slot.model, slot.samples)
-            line = table.line(dict(enumerate(head)) | {len(table.titles) - 1: summary})
+            line = table.line(dict(enumerate(stamps)) | {len(table.titles) - 1: summary})
         else:
-            line = slots.marker(slot) + " · ".join(head) + voice.say("colon") + summary
+            line = slots.marker(slot) + " · ".join(stamps) + voice.say("colon") + summary
         return Insert(slot.gap, [line], "log", log.key)
     slot = slots.beside(model, before=newest_first)
     if model.kind == "row":
-        return Insert(slot.gap, [_log_row(facts, Table(document, model, slot.samples), model, edition, summary)], "log", log.key)
+        return Insert(
+            slot.gap,
+            [_log_row(facts, Table(document, model, slot.samples), model, edition, summary)],
+            "log",
+            log.key,
+        )
     text = document.body(model).partition("\n")[0]
     values = _stamps(text[:100], edition, facts.rules)
     ending = _HEAD_END.match(text, max(spot.end for spot in values))
     head = _restate(text[: ending.end() if ending else 0], values)
-    head += "**" * (head.count("**") % 2) + ")" * (head.count("(") > head.count(")")) + "）" * (head.count("（") > head.count("）"))
+    head += (
+        "**" * (head.count("**") % 2)
+        + ")" * (head.count("(") > head.count(")"))
+        + "）" * (head.count("（") > head.count("）"))
+    )
     head += voice.say("colon") if head[-1].isalnum() or head[-1] in ")）*" else ""
-    return Insert(slot.gap, [slots.marker(slot) + head + summary + _tail(text, edition, facts.rules)], "log", log.key)
+    return Insert(
+        slot.gap, [slots.marker(slot) + head + summary + _tail(text, edition, facts.rules)], "log", log.key
+    )
 
 
 def _stamps(text: str, edition: Edition, rules: Rules) -> dict[Spot, str]:
@@ -153,9 +170,15 @@ def _log_row(facts: Facts, table: Table, model: Block, edition: Edition, summary
     for index, (title, cell) in enumerate(zip(table.titles, row, strict=False)):
         counted = totals_in(f"{title} {cell}", rules) if index != text_at else []
         shift = len(title) + 1
-        spots = {Spot(0, s.start - shift, s.end - shift, s.text): count_like(s, edition.totals[kind]) for kind, s in counted if kind in edition.totals}
+        spots = {
+            Spot(0, s.start - shift, s.end - shift, s.text): count_like(s, edition.totals[kind])
+            for kind, s in counted
+            if kind in edition.totals
+        }
         if index != text_at and (stamps := spots or _stamps(cell, edition, rules)):
             values[index] = _restate(cell, stamps)
-        elif cell.isdigit() and direction([int(one) for one in table.column(index) if one.isdigit()], 1 + (index > 0)) + (len(table.rows) == 1 and not index):
+        elif cell.isdigit() and direction(
+            [int(one) for one in table.column(index) if one.isdigit()], 1 + (index > 0)
+        ) + (len(table.rows) == 1 and not index):
             values[index] = str(int(cell) + 1)
     return table.line(values | {text_at or 0: summary})

@@ -33,5 +33,7 @@ def settle(decisions: Iterable[Decision], items: list[Item], rules: Rules) -> di
         if item := find_item(items, decision.item, rules):
             section = decision.section or (standing[item.id].section if item.id in standing else "")
             action = "move" if section and decision.action == "keep" else decision.action
-            standing[item.id] = decision.model_copy(update={"item": item.id, "section": section, "action": action})
+            standing[item.id] = decision.model_copy(
+                update={"item": item.id, "section": section, "action": action}
+            )
     return standing

@@ -3,19 +3,19 @@
 import datetime as dt
 import re
 
-from docgraft.blocks import Block
+from docgraft.blocks import MARKER, Block
 from docgraft.document.facts import Facts
+from docgraft.document.order import Descending, direction
 from docgraft.document.registers import Register, leading_label
 from docgraft.document.sections import Section
 from docgraft.escape import inline, line_start
 from docgraft.plan.rows import Table
 from docgraft.plan.shapes import Shape, Voice, address
 from docgraft.plan.slots import Slot, Slots
-from docgraft.document.order import Descending, direction
 from docgraft.plan.wording import Wording
 from docgraft.text import cells, squeeze
 
-ENTRY_TEMPLATE = "the setting `entry`"
+ENTRY_TEMPLATE = "the setting entry = {!r}"
 _AFTER_LABEL = re.compile(r"[.:：]?[*_\])`]{0,4} ?(?:[:：·.、]|[—–-]{1,2})? ?")
 
 
@@ -27,7 +27,11 @@ class Entries:
 
     def entry(self, section: Section, slot: Slot, wording: Wording) -> list[str]:
         if slot.gap.form == "row" and slot.model and not self.facts.topic.entry:
-            return [Table(self.document, slot.model, slot.samples).entry(wording, self.voice, self.date, self._row_number(slot))]
+            return [
+                Table(self.document, slot.model, slot.samples).entry(
+                    wording, self.voice, self.date, self._row_number(slot)
+                )
+            ]
         marker = self.slots.marker(slot)
         if self.facts.topic.entry:
             first, *rest = self._templated(wording, slot)
@@ -35,7 +39,9 @@ class Entries:
         if (section, slot.gap.form) not in self._shapes:
             wider = self.slots.borrowed(section)
             samples = [block for block in self.slots.entries(section) if block.kind == slot.gap.form]
-            samples = sorted(samples, key=lambda block: abs(block.start - slot.gap.at))[:30] or list(slot.samples)
+            samples = sorted(samples, key=lambda block: abs(block.start - slot.gap.at))[:30] or list(
+                slot.samples
+            )
             self._shapes[section, slot.gap.form] = Shape(self.document, samples or wider, wider, self.voice)
         first, *rest = self._shapes[section, slot.gap.form].write(wording, len(marker))
         return [marker + first, *rest]
@@ -43,7 +49,9 @@ class Entries:
     def _row_number(self, slot: Slot) -> int | None:
         if not slot.model or not self.slots.is_numbered(slot.model):
             return None
-        return self.slots.number(slot.model.group, int(cells(self.document.lines[slot.model.start])[0].strip(" .")))
+        return self.slots.number(
+            slot.model.group, int(cells(self.document.lines[slot.model.start])[0].strip(" ."))
+        )
 
     def _templated(self, wording: Wording, slot: Slot) -> list[str]:
         citations = self.document.rules.citations
@@ -59,8 +67,13 @@ class Entries:
         }
         if slot.gap.form == "row":
             values = {name: value.replace("|", r"\|") for name, value in values.items()}
-        text = self.document.rules.render(ENTRY_TEMPLATE, date=self.date, **values)
-        lines = [line if line.endswith("  ") and "\n" in text.strip() else line.rstrip() for line in text.strip().split("\n")]
+        text = self.document.rules.render(
+            ENTRY_TEMPLATE.format(self.facts.topic.entry), date=self.date, **values
+        )
+        lines = [
+            line if line.endswith("  ") and "\n" in text.strip() else line.rstrip()
+            for line in text.strip().split("\n")
+        ]
         return [lines[0] if slot.gap.form == "row" else line_start(lines[0]), *lines[1:]]
 
     def note(self, block: Block, wording: Wording) -> tuple[Slot, list[str]]:
@@ -77,22 +90,37 @@ class Entries:
         return slot, [start + inline(lead + text)]
 
     def register_entry(self, register: Register, number: int, text: str) -> tuple[Slot, list[str]]:
-        blocks = [block for _, block in register.entries if self.document.section_at(block.start) is register.section]
+        blocks = [
+            block
+            for _, block in register.entries
+            if self.document.section_at(block.start) is register.section
+        ]
         if not blocks:
             slot = self.slots.at_end(register.section)
-            model = next((r.entries[-1][1] for r in self.facts.registers.values() if r.entries and r.labelled), None)
+            model = next(
+                (r.entries[-1][1] for r in self.facts.registers.values() if r.entries and r.labelled), None
+            )
         elif direction([n for n, _ in register.entries], 2) < 0:
-            slot, model = self.slots.beside(blocks[0], before=True, order=("number", Descending(number))), blocks[0]
+            slot, model = (
+                self.slots.beside(blocks[0], before=True, order=("number", Descending(number))),
+                blocks[0],
+            )
         else:
             slot, model = self.slots.beside(blocks[-1], order=("number", number)), blocks[-1]
         ends = [self.document.body(block).rstrip(" |") for block in blocks[-30:]]
-        if 2 * sum(end.endswith(("。", ".")) for end in ends) > len(ends) and not text.endswith(("?", "？", "。", ".")):
+        if 2 * sum(end.endswith(("。", ".")) for end in ends) > len(ends) and not text.endswith(
+            ("?", "？", "。", ".")
+        ):
             text += self.voice.say("stop")
         if slot.gap.form == "row" and slot.model:
             table = Table(self.document, slot.model, slot.samples)
-            label = re.sub(r"\d+(?!.*\d)", str(number), table.column(0)[0]) if blocks else register.label(number)
+            label = (
+                re.sub(r"\d+(?!.*\d)", str(number), table.column(0)[0]) if blocks else register.label(number)
+            )
             column = table.role("text", [0]) or table.widest([0])
-            return slot, [table.line({0: label, column: inline(text)} if column else {0: f"{label} {inline(text)}"})]
+            return slot, [
+                table.line({0: label, column: inline(text)} if column else {0: f"{label} {inline(text)}"})
+            ]
         marker = self.slots.marker(slot)
         if not register.labelled:
             return slot, [marker + line_start(inline(text))]
@@ -106,9 +134,24 @@ class Entries:
         line = self.document.lines[model.start]
         opener = re.search(r"(?:\[[ xX]\] )?[*_\[(（`]*$", line[: label.start()])
         after = _AFTER_LABEL.match(line, label.end())
-        start, end = (opener[0].replace("x]", " ]").replace("X]", " ]") if opener else ""), after[0] if after else " "
+        start, end = (
+            (opener[0].replace("x]", " ]").replace("X]", " ]") if opener else ""),
+            after[0] if after else " ",
+        )
         if start.endswith("**") and "**" not in end:  # the bold runs on into that entry's own title
             end = f"**{end}"
         own = self.document.rules.series_of(label) == register.series
         prefix = line[label.start() : label.start(2)] if own else register.prefix
         return f"{start}{prefix}{number:0{len(label[2]) if label[2][0] == '0' else 1}}{end or ' '}"
+
+    def tombstone(self, block: Block, text: str) -> str:
+        """A register entry's line with its number, and `text` in place of its words."""
+        line = self.document.lines[block.start]
+        if block.kind == "row":
+            table = Table(self.document, block, self.slots.siblings(block)[:30])
+            return table.line(
+                {0: cells(line)[0].strip(), table.role("text", [0]) or table.widest([0]) or 1: text}
+            )
+        label, marker = leading_label(self.document, block), MARKER.match(line)
+        after = _AFTER_LABEL.match(line, label.end()) if label else marker
+        return line[: after.end() if after else 0] + text

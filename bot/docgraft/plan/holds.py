@@ -10,7 +10,9 @@ from docgraft.document.model import Document
 from docgraft.document.sections import Section
 from docgraft.text import bare, fold, mentions, outer, tokens
 
-_COINED = re.compile(r"[A-Za-z]*[a-z][A-Z]\w*|[A-Z][A-Za-z]+\d\w*|[A-Z]\w+ [A-Z]\w+", re.A)  # vLLM, Qwen3, Random Attention
+_COINED = re.compile(
+    r"[A-Za-z]*[a-z][A-Z]\w*|[A-Z][A-Za-z]+\d\w*|[A-Z]\w+ [A-Z]\w+", re.A
+)  # vLLM, Qwen3, Random Attention
 
 
 @dataclass
@@ -32,21 +34,40 @@ def bars(reading: Reading, document: Document) -> list[Bar]:
 
 
 def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
-    section = next(iter(document.tree.find(hold.section)), None) if hold.section else _titled(hold.text, document)
+    section = (
+        next(iter(document.tree.find(hold.section)), None) if hold.section else _titled(hold.text, document)
+    )
     if hold.section and not section:
         return Bar(None, [], hold.line)
+    if listed := re.match(r"`([^`]+)`", hold.text) if not section else None:
+        return Bar(
+            None,
+            [item for item in reading.brief.all_items() if fold(listed[1]) in (item.id, fold(item.title))],
+            hold.line,
+        )
     cleaner = Cleaner(document.rules, reading.brief.baseline)
     # What stands in brackets is the reason, and may name anything.
-    said = "".join(char for char, shown in zip(hold.text, outer(re.sub('["“”`「」]', " ", hold.text)), strict=True) if shown != "\0")
+    said = "".join(
+        char
+        for char, shown in zip(hold.text, outer(re.sub('["“”`「」]', " ", hold.text)), strict=True)
+        if shown != "\0"
+    )
     said = cleaner.clean(said)
-    named = [item for item in reading.brief.all_items() if position(item, said) is not None or (position(item, hold.text) is not None and item.id in hold.text)]
+    named = [
+        item
+        for item in reading.brief.all_items()
+        if position(item, said) is not None
+        or (position(item, hold.text) is not None and item.id in hold.text)
+    ]
     if named or not section:
         return Bar(section, named, hold.line)
     subject = re.split(r"[:,]| [—–-] ", fold(said))[0]
     names = [name for name in _COINED.findall(said) if not tokens(name) <= tokens(section.title)]
     entries = (document.name(block) for block in document.entries(section))
     other = document.rules.citations.ids(said) or any(fold(name) in subject for name in names)
-    other = other or any(len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries)
+    other = other or any(
+        len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries
+    )
     return Bar(section, [] if other else None, hold.line)
 
 
@@ -54,5 +75,9 @@ def _titled(text: str, document: Document) -> Section | None:
     """The section that a line starts with, by its title or its bare number."""
     opening = re.split(r"[:(,]| [—–-] ", fold(text))[0].strip('" “”')
     found = document.tree.find(opening) if opening else []
-    starting = [s for s in document.tree.sections if len(bare(s.title)) > 1 and bare(opening).startswith(bare(s.title))]
+    starting = [
+        s
+        for s in document.tree.sections
+        if len(bare(s.title)) > 1 and bare(opening).startswith(bare(s.title))
+    ]
     return next(iter(found if len(found) == 1 else starting), None)

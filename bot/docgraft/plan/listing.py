@@ -7,12 +7,12 @@ from dataclasses import replace
 from docgraft.blocks import MARKER, Block
 from docgraft.citations import URL, Citation, Mention
 from docgraft.document.facts import CitationList, Facts
+from docgraft.document.order import direction, rank
 from docgraft.document.patch import Gap, Insert
 from docgraft.escape import inline, line_start
 from docgraft.plan.rows import Table
 from docgraft.plan.shapes import address, fill, spelling
 from docgraft.plan.slots import Slot, Slots
-from docgraft.document.order import direction, rank
 from docgraft.text import cells
 
 _REFERENCE_NUMBER = re.compile(r"\\?\[\^?(\d+)\\?\]:? ")  # [12]
@@ -23,7 +23,11 @@ def list_citations(facts: Facts, slots: Slots, new: dict[Citation, tuple[str, st
     """The lines that list each citation. `new` gives its name and the item that brought it."""
     inserts = []
     for kind, listing in facts.lists.items():
-        own = {citation: about for citation, about in new.items() if citation.kind == kind and citation not in listing.lines}
+        own = {
+            citation: about
+            for citation, about in new.items()
+            if citation.kind == kind and citation not in listing.lines
+        }
         if own:
             inserts += _Lister(facts, slots, listing).add(own)
     return inserts
@@ -39,7 +43,9 @@ class _Lister:
         self.lines = sorted(self.keys)
 
     def _mentions(self, text: str) -> list[Mention]:
-        found = {m.citation: m for m in reversed(self.citations.find(text)) if m.citation.kind == self.listing.kind}
+        found = {
+            m.citation: m for m in reversed(self.citations.find(text)) if m.citation.kind == self.listing.kind
+        }
         return sorted(found.values(), key=lambda mention: mention.start)
 
     def _insert(self, slot: Slot, line: str, item: str) -> Insert:
@@ -49,7 +55,10 @@ class _Lister:
         document = self.document
         if not self.lines:
             slot = self.slots.at_end(self.listing.section)
-            return [self._insert(slot, self._first_line(slot, one, name), item) for one, (name, item) in new.items()]
+            return [
+                self._insert(slot, self._first_line(slot, one, name), item)
+                for one, (name, item) in new.items()
+            ]
         runs = [line for line in self.lines[-3:] if len(self._mentions(document.visible[line])) > 1]
         if runs and document.block_at(runs[-1]).kind != "row":
             return self._add_runs(runs[0], list(new))
@@ -61,12 +70,19 @@ class _Lister:
             line = self.lines[max(index - 1, 0)]
             numbered = _REFERENCE_NUMBER.match(document.body(document.block_at(line)))
             line, index = (self.lines[-1], len(keys)) if numbered else (line, index)
-            block, order = document.block_at(line), ("sorted", citation.value) if way > 0 and not numbered else ()
+            block, order = (
+                document.block_at(line),
+                ("sorted", citation.value) if way > 0 and not numbered else (),
+            )
             if self._shares_block(block, line):
                 slot = Slot(Gap(line + bool(index), "line"), block, order=order)
                 lead = re.match(r"[ >]*(?:[-*+] )?", document.lines[line])
                 start = lead[0] if lead else ""
-                inserts.append(self._insert(slot, start + self._like(document.lines[line][len(start) :], citation, name), item))
+                inserts.append(
+                    self._insert(
+                        slot, start + self._like(document.lines[line][len(start) :], citation, name), item
+                    )
+                )
             else:
                 slot = self.slots.beside(block, before=not index, order=order)
                 inserts.append(self._insert(slot, self._block_like(slot, block, line, citation, name), item))
@@ -74,7 +90,9 @@ class _Lister:
 
     def _shares_block(self, block: Block, line: int) -> bool:
         """Whether the list is lines of one block: a paragraph of ids, or bullets under `- arXiv`."""
-        nested = block.kind == "item" and line > block.start and MARKER.match(self.document.lines[line].lstrip())
+        nested = (
+            block.kind == "item" and line > block.start and MARKER.match(self.document.lines[line].lstrip())
+        )
         lined = block.kind == "paragraph" and sum(n in self.keys for n in range(block.start, block.end)) > 1
         return bool(nested or lined or block.kind not in ("item", "row", "paragraph"))
 
@@ -95,7 +113,11 @@ class _Lister:
             elif self.document.rules.pattern("<<kinds>>").fullmatch(cell.strip().lower()):
                 values[index] = cell.strip()
         if slot.model and self.slots.is_numbered(slot.model) and 0 not in values:
-            values[0] = str(self.slots.number(block.group, int(cells(self.document.lines[slot.model.start])[0].strip(" ."))))
+            values[0] = str(
+                self.slots.number(
+                    block.group, int(cells(self.document.lines[slot.model.start])[0].strip(" ."))
+                )
+            )
         column = table.role("name", list(values))
         column = table.widest(list(values)) if column is None else column
         return table.line(values if column is None else {**values, column: inline(name)})
@@ -103,9 +125,15 @@ class _Lister:
     def _like(self, model: str, citation: Citation, name: str) -> str:
         """A line like `model`, with the new id and name in place of its own."""
         if number := _REFERENCE_NUMBER.match(model):
-            every = (_REFERENCE_NUMBER.match(self.document.body(block)) for block in self.listing.section.blocks)
-            following = self.slots.number(-self.listing.section.line, max(int(one[1]) for one in every if one))
-            return number[0].replace(number[1], str(following)) + self._like(model[number.end() :], citation, name)
+            every = (
+                _REFERENCE_NUMBER.match(self.document.body(block)) for block in self.listing.section.blocks
+            )
+            following = self.slots.number(
+                -self.listing.section.line, max(int(one[1]) for one in every if one)
+            )
+            return number[0].replace(number[1], str(following)) + self._like(
+                model[number.end() :], citation, name
+            )
         mention = self._mentions(model)[0]
         start, end, template = spelling(model, mention.start, mention.end, mention.citation)
         if "{id}" not in template:
@@ -120,7 +148,9 @@ class _Lister:
             before, cite, after = before[:-2], f"**{cite}**", after[2:]
         if not name or "{name}" in template:
             return cite
-        if any(map(str.isalnum, before)) and not self.document.rules.pattern(r"\W*<<kinds>>\W*").fullmatch(before.lower()):
+        if any(map(str.isalnum, before)) and not self.document.rules.pattern(r"\W*<<kinds>>\W*").fullmatch(
+            before.lower()
+        ):
             glue = re.search(rf"{_GLUE}[(（]?$", before)
             closer = {"(": ")", "（": "）"}.get(before[-1], "")
             wrap = re.match(r"[*_]*", before)
@@ -147,28 +177,41 @@ class _Lister:
         if block.kind == "item" and last == block.start and any(map(str.isalnum, text[len(opening) : start])):
             opening = " " * len(opening)  # `- arXiv: a, b` goes on; a line of ids alone is repeated
         size = len(more) + 2 if len(self.lines) > 1 else len(new)
-        slot = Slot(Gap(last + 1, "item" if block.kind == "item" and opening.strip() and last == block.start else "line"), block)
+        slot = Slot(
+            Gap(
+                last + 1,
+                "item" if block.kind == "item" and opening.strip() and last == block.start else "line",
+            ),
+            block,
+        )
         slot = replace(slot, gap=replace(slot.gap, at=block.end)) if slot.gap.form == "item" else slot
         cites = [fill(later if "{id}" in later else template, id=citation.value) for citation in new]
         rows = (cites[index : index + size] for index in range(0, len(cites), size))
         return [self._insert(slot, opening + (glue[0] if glue else " · ").join(row), "") for row in rows]
 
 
-def unlist_citations(facts: Facts, gone: Iterable[Citation], keep_first: bool = False) -> dict[int, str | None]:
+def unlist_citations(
+    facts: Facts, gone: Iterable[Citation], keep_first: bool = False
+) -> dict[int, str | None]:
     """The changes that take citations out of their lists, or only their repeats."""
     document, changes = facts.document, dict[int, str | None]()
     for citation in gone:
         listing = facts.lists.get(citation.kind)
-        for line in listing.lines.get(citation, [])[keep_first:] if listing else ():
+        lines = listing.lines.get(citation, []) if listing else []
+        for line in (lines[1:] or lines) if keep_first else lines:
             text = changes.get(line, document.lines[line]) or ""
             mentions = [m for m in facts.rules.citations.find(text) if m.citation.kind == citation.kind]
-            own = next((mention for mention in mentions if mention.citation == citation), None)
+            own = next((mention for mention in reversed(mentions) if mention.citation == citation), None)
             if own and any(mention.citation != citation for mention in mentions):
                 start, end, _ = spelling(text, own.start, own.end, citation)
                 glue = r" ?[·,，、;；/+|] ?| +"
                 before, after = re.search(f"(?:{glue})$", text[:start]), re.match(glue, text[end:])
                 first = own is mentions[0]
-                start, end = (start, end + after.end()) if first and after else (before.start() if before else start, end)
+                start, end = (
+                    (start, end + after.end())
+                    if first and after
+                    else (before.start() if before else start, end)
+                )
                 changes[line] = text[:start] + text[end:]
             else:
                 changes[line] = None

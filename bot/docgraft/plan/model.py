@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from docgraft.brief.model import Item, Reading
+from docgraft.brief.model import Item, Reading, RegisterEntry
 from docgraft.document.facts import Facts
 from docgraft.document.patch import Insert, Patch
 from docgraft.findings import Finding
@@ -19,6 +19,8 @@ class Result:
     reason: str = ""
     edits: list[Insert] = field(default_factory=list)
     decision: Decision | None = None
+    numbered: list[tuple[RegisterEntry, str]] = field(default_factory=list)  # with the label that each got
+    cited: list[str] = field(default_factory=list)  # what it brings that the document lacked
     candidates: list[str] = field(default_factory=list)  # where else it might go, if its section is a guess
 
 

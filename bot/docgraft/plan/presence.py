@@ -22,22 +22,41 @@ class Presence:
         """The item's own entry: by its id, else by its link or its name."""
         cited = wording.ids[:1] or ([Citation(URL, wording.link)] if wording.link else [])
         blocks = [self.document.block_at(line) for one in cited for line in self.document.cited.get(one, [])]
-        blocks = [b for b in blocks if b.kind in ENTRY_KINDS and self.facts.holds_entries(self.document.section_at(b.start))]
+        blocks = [
+            b
+            for b in blocks
+            if b.kind in ENTRY_KINDS and self.facts.holds_entries(self.document.section_at(b.start))
+        ]
         named = [block for block in blocks if self._is_called(block, wording.name)]
         if wording.ids and blocks and (paper or named):
             # Of an entry and its pointers, the entry is the one that says most.
-            inside = [block for block in named or blocks if self.document.section_at(block.start) in targets[:1]]
-            return next(iter(inside), None) or (max(named, key=lambda b: len(self.document.body(b))) if named else blocks[0])
+            inside = [
+                block for block in named or blocks if self.document.section_at(block.start) in targets[:1]
+            ]
+            return next(iter(inside), None) or (
+                max(named, key=lambda b: len(self.document.body(b))) if named else blocks[0]
+            )
         # Many items can come from one page, so a link alone proves nothing unless it is the entry's title.
-        linked = [block for block in blocks if f"]({wording.link})" in self.document.body(block)[:600].partition(") ")[0] + ")"]
+        linked = [
+            block
+            for block in blocks
+            if f"]({wording.link})" in self.document.body(block)[:600].partition(") ")[0] + ")"
+        ]
         if found := named or linked:
             return found[0]
-        alike = [block for section in targets for block in self._named_in(section).get(bare(wording.name), [])]
+        alike = [
+            block for section in targets for block in self._named_in(section).get(bare(wording.name), [])
+        ]
         alike = alike or ([] if paper else self._everywhere.get(bare(wording.name), []))
-        return next((block for block in alike if not (paper and self.rules.citations.ids(self.document.body(block)))), None)
+        return next(
+            (block for block in alike if not (paper and self.rules.citations.ids(self.document.body(block)))),
+            None,
+        )
 
     def _is_called(self, block: Block, name: str) -> bool:
-        return bare(self.document.name(block)) == bare(name) or mentions(plain(self.document.body(block)[:1000])[: len(name) + 8], name)
+        return bare(self.document.name(block)) == bare(name) or mentions(
+            plain(self.document.body(block)[:1000])[: len(name) + 8], name
+        )
 
     def _named_in(self, section: Section) -> dict[str, list[Block]]:
         if section not in self._names:
@@ -46,7 +65,9 @@ class Presence:
                 name = self.document.name(block)
                 # A name may itself hold a colon or a bracket, so every opening of the text up to one counts.
                 text = plain(self.document.body(block)[:400]).lstrip("| ")
-                openings = [text[:at] for at, char in enumerate(text[:200]) if char in ":：(（|" and at > len(name)]
+                openings = [
+                    text[:at] for at, char in enumerate(text[:200]) if char in ":：(（|" and at > len(name)
+                ]
                 for spelling in dict.fromkeys(map(bare, [name, *openings[:4], text])):
                     self._names[section].setdefault(spelling, []).append(block)
         return self._names[section]
@@ -55,7 +76,11 @@ class Presence:
     def _everywhere(self) -> dict[str, list[Block]]:
         """Entries by name, in a document that is small enough for a name to mean one thing."""
         index: dict[str, list[Block]] = {}
-        sections = [section for section in self.document.tree.sections if self.facts.is_target(section)] if len(self.document.text) < 300_000 else []
+        sections = (
+            [section for section in self.document.tree.sections if self.facts.is_target(section)]
+            if len(self.document.text) < 300_000
+            else []
+        )
         for block in (block for section in sections for block in self.document.entries(section)):
             if len(name := bare(self.document.name(block))) > 5:
                 index.setdefault(name, []).append(block)
@@ -66,7 +91,9 @@ class Presence:
         texts, following = [self.document.body(block)], self.document.after(block)
         while block.kind != "item" and following and following.kind == block.kind and len(texts) < 50:
             text = self.document.body(following)
-            if not (text[:4].isdigit() or bare(self.document.name(following)) == bare(self.document.name(block))):
+            if not (
+                text[:4].isdigit() or bare(self.document.name(following)) == bare(self.document.name(block))
+            ):
                 break
             texts.append(text)
             following = self.document.after(following)
@@ -94,4 +121,8 @@ class Presence:
     def says(self, said: str, text: str) -> bool:
         # Labels are left out of the comparison, since they may have been renumbered.
         text = self.rules.label.sub("", text)
-        return coverage(text, said) >= 0.85 and set(words(text)) <= set(words(said)) and 3 * len(text) + 60 > len(said)
+        return (
+            coverage(text, said) >= 0.85
+            and set(words(text)) <= set(words(said))
+            and 3 * len(text) + 60 > len(said)
+        )

@@ -43,22 +43,37 @@ class Table:
 
     def widest(self, taken: Sequence[int | None]) -> int | None:
         free = [index for index in range(len(self.titles)) if index not in taken]
-        return max(free, key=lambda index: (sum(len(plain(cell)) for cell in self.column(index)), index), default=None)
+        return max(
+            free,
+            key=lambda index: (sum(len(plain(cell)) for cell in self.column(index)), index),
+            default=None,
+        )
 
     def line(self, values: dict[int, str]) -> str:
         """A row with the header's number of cells, padded as the rows around it are."""
         written = []
         for index in range(len(self.titles)):
-            blank = commonest((cell for cell in self.column(index) if cell in ("-", "—", "–", "N/A", "?", "Unknown")), "")
+            blank = commonest(
+                (cell for cell in self.column(index) if cell in ("-", "—", "–", "N/A", "?", "Unknown")), ""
+            )
             value = re.sub(r"\\?\|", r"\\|", values.get(index) or blank)
             raw = [row[index] for row in self._padded if index < len(row)]
             pad = " " if not raw or raw[0][:1] == " " or raw[0][-1:] == " " else ""
-            aligned = len(raw) > 1 and len({width(cell) for cell in raw}) == 1 and any(c.endswith("  ") for c in raw)
+            aligned = (
+                len(raw) > 1
+                and len({width(cell) for cell in raw}) == 1
+                and any(c.endswith("  ") for c in raw)
+            )
             cell = f"{pad}{value}{pad}" if value else pad or " "
             written.append(cell + " " * (width(raw[0]) - width(cell) if aligned else 0))
         model = self._model.strip()
         # Without its outer pipes, a row could not start or end with an empty cell, or start like another block.
-        opened = model.startswith("|") or not written[0].strip()[:1].isalpha() and written[0].strip()[:2] not in ("**",) and written[0].strip()[:1] != "["
+        opened = (
+            model.startswith("|")
+            or not written[0].strip()[:1].isalpha()
+            and written[0].strip()[:2] not in ("**",)
+            and written[0].strip()[:1] != "["
+        )
         closed = model.endswith("|") or not written[-1].strip()
         row = "|".join(written)
         indent = self._model[: len(self._model) - len(self._model.lstrip())]
@@ -70,25 +85,42 @@ class Table:
         for role in _ROLES[1:]:
             at[role] = self.role(role, list(at.values()))
         taken = list(at.values())
-        at["name"] = name_at = at["name"] if at["name"] is not None else next((n for n in range(len(self.titles)) if n not in taken), 0)
+        at["name"] = name_at = (
+            at["name"]
+            if at["name"] is not None
+            else next((n for n in range(len(self.titles)) if n not in taken), 0)
+        )
         if at["text"] is None:
             at["text"] = self.widest(list(at.values()))
         if at["text"] is None:
             at["text"], at["caveat"] = at["caveat"], None
         cited = [*wording.ids, *([Citation(URL, wording.link)] if wording.link else [])]
-        styles = (next(style for start, style in _NAME_STYLES if re.match(start, cell)) for cell in self.column(name_at))
+        styles = (
+            next(style for start, style in _NAME_STYLES if re.match(start, cell))
+            for cell in self.column(name_at)
+        )
         style = commonest(styles, "{name}")
         linked = next((one for one in cited if citations.link(one)), None) if "{link}" in style else None
-        name = inline(wording.name).replace("[", r"\[").replace("]", r"\]").replace("\\\\]", r"\]") if linked else inline(wording.name)
+        name = (
+            inline(wording.name).replace("[", r"\[").replace("]", r"\]").replace("\\\\]", r"\]")
+            if linked
+            else inline(wording.name)
+        )
         style = style if linked else re.sub(r"\[(.*)\]\(\{link\}\)", r"\1", style)
         values = {name_at: fill(style, name=name, link=address(citations.link(linked)) if linked else "")}
         source_at = name_at if at["source"] is None else at["source"]
-        cites = " · ".join(self._cite(one, source_at) for one in cited if one != linked or source_at != name_at)
+        cites = " · ".join(
+            self._cite(one, source_at) for one in cited if one != linked or source_at != name_at
+        )
         if cites:
             values[source_at] = values[name_at] + voice.say("aside", cites) if source_at == name_at else cites
         text_at = name_at if at["text"] is None else at["text"]
         text = voice.statement(wording)
-        text += voice.say("stop") if text and 2 * sum(c.endswith(("。", ".")) for c in self.column(text_at)) > len(self.rows) else ""
+        text += (
+            voice.say("stop")
+            if text and 2 * sum(c.endswith(("。", ".")) for c in self.column(text_at)) > len(self.rows)
+            else ""
+        )
         warning = voice.warning(wording)
         # A caveat stays beside its claim, unless the table keeps a column of them.
         if at["caveat"] is not None and any("⚠" in cell for cell in self.column(at["caveat"])):
@@ -97,8 +129,12 @@ class Table:
             values[text_at] = values[name_at] + voice.say("colon") + text if text_at == name_at else text
         if number:
             values[0] = f"{number}{'.' * self.column(0)[0].endswith('.')}"
-        if at["date"] is not None and any(re.fullmatch(r"\d{4}-\d\d-\d\d", cell) for cell in self.column(at["date"])):
-            stated = (found[0] for detail in wording.details if (found := re.search(r"\d{4}-\d\d-\d\d", detail)))
+        if at["date"] is not None and any(
+            re.fullmatch(r"\d{4}-\d\d-\d\d", cell) for cell in self.column(at["date"])
+        ):
+            stated = (
+                found[0] for detail in wording.details if (found := re.search(r"\d{4}-\d\d-\d\d", detail))
+            )
             values[at["date"]] = next(stated, date.isoformat())
         return self.line(values)
 
@@ -108,6 +144,10 @@ class Table:
                 template = spelling(cell, mention.start, mention.end, mention.citation)[2]
                 own_words = "](" in template and not re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)
                 if mention.citation.kind == citation.kind and "{id}" in template and not own_words:
-                    bare_link = template.startswith(("{id}", "http")) and citation.kind == URL and template != cell.replace(mention.citation.value, "{id}")
+                    bare_link = (
+                        template.startswith(("{id}", "http"))
+                        and citation.kind == URL
+                        and template != cell.replace(mention.citation.value, "{id}")
+                    )
                     return fill(f"<{template}>" if bare_link else template, id=citation.value)
         return f"<{citation.value}>" if citation.kind == URL else self.rules.citations.cite(citation)

@@ -52,7 +52,9 @@ def spelling(text: str, start: int, end: int, citation: Citation) -> tuple[int, 
     else:
         # [[Paper]](…) has brackets in its text
         doubled = re.search(r"\[\[[^\[\]]{1,40}\]\]\([^()\s]*$", text[:start])
-        prefix = doubled or re.search(r"(?i)<?https?://[!-'*-~]*$|(?:arxiv|doi)(?:: ?| )$|[`<]$", text[max(start - 200, 0) : start])
+        prefix = doubled or re.search(
+            r"(?i)<?https?://[!-'*-~]*$|(?:arxiv|doi)(?:: ?| )$|[`<]$", text[max(start - 200, 0) : start]
+        )
         suffix = re.match(r"[^()\s]*\)" if doubled else r"(?:\.pdf)?[`>]?", text[end:])
         start, end = start - (len(prefix[0]) if prefix else 0), end + (len(suffix[0]) if suffix else 0)
     if text[start - 1 : start] == "[" and text[end : end + 1] == "]":
@@ -77,7 +79,11 @@ class Voice:
 
     def join(self, claims: Iterable[str]) -> str:
         text = self.say("clause").join(claims)
-        return _NARROW_BESIDE_HAN.sub(lambda mark: mark[0].strip().translate(_WIDE), text) if self.wide and "`" not in text else text
+        return (
+            _NARROW_BESIDE_HAN.sub(lambda mark: mark[0].strip().translate(_WIDE), text)
+            if self.wide and "`" not in text
+            else text
+        )
 
     def warning(self, wording: Wording) -> str:
         """The caveats, the deadline and the cross-references, as plain text."""
@@ -112,7 +118,10 @@ class _Sample:
                 sample.name, sample.name_stop = style, name.end()
                 sample.name_end = name[1][-1] if name[1][-1] in ".:：。" else ""
                 aside = _ASIDE.match(text, name.end())
-                sample.aside, sample.aside_stop = (aside and (aside[1], aside[2])) or None, (aside or name).end()
+                sample.aside, sample.aside_stop = (
+                    (aside and (aside[1], aside[2])) or None,
+                    (aside or name).end(),
+                )
                 separator = _SEPARATOR.match(text, sample.aside_stop)
                 sample.separator = separator[0] if separator and text[separator.end() :] else ""
                 break
@@ -122,7 +131,9 @@ class _Sample:
 class Shape:
     """The style that most of some entries share. `wider` settles what they leave open."""
 
-    def __init__(self, document: Document, blocks: Sequence[Block], wider: Sequence[Block], voice: Voice) -> None:
+    def __init__(
+        self, document: Document, blocks: Sequence[Block], wider: Sequence[Block], voice: Voice
+    ) -> None:
         self.voice, self.citations = voice, document.rules.citations
         self.rules = document.rules
         self.own = [_Sample.of(document.body(block)[:3000]) for block in blocks]
@@ -134,7 +145,10 @@ class Shape:
         self.separator = commonest(separators, " " if self.name_end else voice.say("colon"))
         if self.name == "{name}" and 2 * len(self.alike) <= len(self.own):
             self.separator = voice.say("colon")
-        ends = [re.sub(r"\s\S{0,8} ?<?https?://\S+$|\s\[!\[.*", "", s.text.partition("\n")[0]).rstrip() for s in self.own]
+        ends = [
+            re.sub(r"\s\S{0,8} ?<?https?://\S+$|\s\[!\[.*", "", s.text.partition("\n")[0]).rstrip()
+            for s in self.own
+        ]
         stops = 2 * sum(end.endswith(("。", ".")) for end in ends) >= len(ends)
         self.stop = voice.say("stop") if stops else ""
 
@@ -147,17 +161,33 @@ class Shape:
         for samples in (self.own, self._all):
             seen = []
             for sample in samples:
-                found = (m for m in self.citations.find(sample.text) if m.citation.kind == kind and m.start >= sample.name_stop)
+                found = (
+                    m
+                    for m in self.citations.find(sample.text)
+                    if m.citation.kind == kind and m.start >= sample.name_stop
+                )
                 if mention := next(found, None):
                     start, end, template = spelling(sample.text, mention.start, mention.end, mention.citation)
                     beside_name = mention.start < sample.aside_stop
-                    lead = self.rules.pattern(r"(?:<<field_source>>|<<field_link>>|见|see):? ?$|\( ?$").search(fold(sample.text[:start]))
-                    if lead and not beside_name and (lead[0].strip() != "(" or fold(sample.text[end:]).lstrip()[:1] == ")"):
-                        template = sample.text[lead.start() : start] + template + ({"(": ")", "（": "）"}.get(sample.text[lead.start()], ""))
+                    lead = self.rules.pattern(
+                        r"(?:<<field_source>>|<<field_link>>|见|see):? ?$|\( ?$"
+                    ).search(fold(sample.text[:start]))
+                    if (
+                        lead
+                        and not beside_name
+                        and (lead[0].strip() != "(" or fold(sample.text[end:]).lstrip()[:1] == ")")
+                    ):
+                        template = (
+                            sample.text[lead.start() : start]
+                            + template
+                            + ({"(": ")", "（": "）"}.get(sample.text[lead.start()], ""))
+                        )
                     seen += [(template, beside_name)] if "{id}" in template else []
             (template, beside_name), count = next(iter(Counter(seen).most_common(1)), (("", False), 0))
             # A link text that differs from entry to entry is that entry's own.
-            if count and (count > 1 or "](" not in template or re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)):
+            if count and (
+                count > 1 or "](" not in template or re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)
+            ):
                 return template, beside_name
         return ("<{id}>", False) if kind == URL else (self.rules.kinds[kind].cite, True)
 
@@ -166,19 +196,23 @@ class Shape:
         tildes = "".join([wording.name, *wording.details, *wording.claims, *wording.caveats]).count("~") > 1
         cited = [*wording.ids, *([Citation(URL, wording.link)] if wording.link else [])]
         cited = [one for one in cited if one not in self.citations.of(" ".join(wording.claims))]
-        linked = next((one for one in cited if self.citations.link(one)), None) if "{link}" in self.name else None
+        linked = (
+            next((one for one in cited if self.citations.link(one)), None) if "{link}" in self.name else None
+        )
         style = self.name if linked else re.sub(r"\[(.*)\]\(\{link\}\)", r"\1", self.name)
         name = inline(wording.name, tildes)
         name = name.replace("[", r"\[").replace("]", r"\]").replace("\\\\]", r"\]") if linked else name
         name += self.name_end if not is_punctuation(name[-1]) or self.name_end in ":：" else ""
         head = fill(style, name=name, link=address(self.citations.link(linked)) if linked else "")
-        beside, trailing = [], []
+        beside, trailing = list[str](), list[str]()
         for citation in cited:
             if citation != linked:
                 template, beside_name = self._cite(citation.kind)
                 text = fill(template, id=address(citation.value) if "](" in template else citation.value)
                 (beside if beside_name else trailing).append(text)
-        beside = [_closed(text) if len(beside) + len(wording.details) > 1 or voice.wide else text for text in beside]
+        beside = [
+            _closed(text) if len(beside) + len(wording.details) > 1 or voice.wide else text for text in beside
+        ]
         beside += [inline(detail, tildes) for detail in wording.details]
         if beside:
             default = voice.say("aside", "\0").split("\0")
@@ -188,11 +222,18 @@ class Shape:
         if not body:
             return [line_start(head)]
         separator = self.separator
-        if not separator.strip(" ") and not (linked or self.name_end) and wording.claims and style == "{name}":
+        if (
+            not separator.strip(" ")
+            and not (linked or self.name_end)
+            and wording.claims
+            and style == "{name}"
+        ):
             separator = voice.say("colon")
         if "\n" not in separator:
             alone = not wording.claims and not wording.asides and "<" not in separator
-            return [line_start(head + (" " if alone and body[0] != "（" else "" if alone else separator) + body)]
+            return [
+                line_start(head + (" " if alone and body[0] != "（" else "" if alone else separator) + body)
+            ]
         end, _, start = separator.partition("\n")
         return [line_start(head + end), " " * indent + start.lstrip(" ") + line_start(body)]
 
@@ -200,8 +241,16 @@ class Shape:
         space = "" if self.voice.language == "zh" else " "
         text = inline(self.voice.statement(wording), tildes)
         for bracketed in (one for one in trailing if one[0] in "(（"):
-            text += (" " if bracketed[0] == "(" and text and space else "") + (_closed(bracketed) if not space else bracketed)
-        text += self.stop if text and not text.endswith(("?", "？", "!", "！", "。", ".")) and (wording.claims or wording.asides) else ""
+            text += (" " if bracketed[0] == "(" and text and space else "") + (
+                _closed(bracketed) if not space else bracketed
+            )
+        text += (
+            self.stop
+            if text
+            and not text.endswith(("?", "？", "!", "！", "。", "."))
+            and (wording.claims or wording.asides)
+            else ""
+        )
         if warning := self.voice.warning(wording):
             text += (space if text.endswith("。") or not text else " ") + inline(warning, tildes) + self.stop
         for rest in (one for one in trailing if one[0] not in "(（"):
@@ -211,4 +260,6 @@ class Shape:
 
 def _closed(text: str) -> str:
     """A bare link in angle brackets, so that it does not swallow the Chinese after it."""
-    return re.sub(r"(?<![<\[])(?<!\]\()https?://[!-'*-;=?-~]+(?:\([!-'*-~]*\)[!-'*-;=?-~]*)*", r"<\g<0>>", text)
+    return re.sub(
+        r"(?<![<\[])(?<!\]\()https?://[!-'*-;=?-~]+(?:\([!-'*-~]*\)[!-'*-;=?-~]*)*", r"<\g<0>>", text
+    )

@@ -60,7 +60,9 @@ class Slots:
         if not siblings[0].start <= slot.gap.at <= siblings[-1].end:
             return f"{self.number(-slot.gap.at, 0)}{mark[-1]} "
         lazy = len(siblings) > 1 and self.document.lines[siblings[0].start].lstrip().startswith(mark)
-        return f"{indent}{mark[:-1] if lazy else self.number(slot.model.group, int(mark[:-1]))}{mark[-1]}{space}"
+        return (
+            f"{indent}{mark[:-1] if lazy else self.number(slot.model.group, int(mark[:-1]))}{mark[-1]}{space}"
+        )
 
     def number(self, group: int, last: int) -> int:
         self._numbers[group] = self._numbers.get(group, last) + 1
@@ -73,7 +75,9 @@ class Slots:
             block, before, order = siblings[-1], False, ()
         near = sorted(siblings, key=lambda other: abs(other.start - block.start))[:_SAMPLE]
         if block.kind == "paragraph":
-            near = [one for one in self.entries(self.document.section_at(block.start)) if one.kind == "paragraph"][-_SAMPLE:]
+            near = [
+                one for one in self.entries(self.document.section_at(block.start)) if one.kind == "paragraph"
+            ][-_SAMPLE:]
         pairs = list(pairwise(sorted(near, key=lambda other: other.start)))
         apart = block.kind == "paragraph" or 2 * sum(a.end < b.start for a, b in pairs) > len(pairs)
         form = "row" if block.kind == "header" else block.kind
@@ -88,24 +92,34 @@ class Slots:
         """A place for a note on an entry, and what its line starts with."""
         if block.kind != "item":
             apart = block.kind == "paragraph"
-            return Slot(Gap(block.end, block.kind, apart, apart, apart and self._is_text(block.end)), block), ""
+            return Slot(
+                Gap(block.end, block.kind, apart, apart, apart and self._is_text(block.end)), block
+            ), ""
         lines = self.document.visible[block.start : block.end]
         marker = MARKER.match(lines[0])
         indent = len(marker[0].expandtabs(4)) if marker else 2
         children = (re.match(rf" {{{indent},{indent + 3}}}[-*+] ", line) for line in lines[1:])
         bullet = marker[2] if marker and marker[2] in "-*+" else "-"
-        return Slot(Gap(block.end, "line"), block), next((m[0] for m in children if m), f"{' ' * indent}{bullet} ")
+        return Slot(Gap(block.end, "line"), block), next(
+            (m[0] for m in children if m), f"{' ' * indent}{bullet} "
+        )
 
     def entries(self, section: Section) -> list[Block]:
         """The section's entries, less the prose that introduces or closes a list."""
         if section not in self._entries:
             entries = self.document.entries(section)
-            self._entries[section] = [one for one in entries if one.kind != "paragraph" or self._is_entry(one)]
+            self._entries[section] = [
+                one for one in entries if one.kind != "paragraph" or self._is_entry(one)
+            ]
         return self._entries[section]
 
     def _is_entry(self, paragraph: Block) -> bool:
         text = self.document.body(paragraph)
-        titled = text.startswith(("**", "[")) and not plain(text).endswith((":", "：")) and len(plain(text)) > len(self.document.name(paragraph)) + 1
+        titled = (
+            text.startswith(("**", "["))
+            and not plain(text).endswith((":", "："))
+            and len(plain(text)) > len(self.document.name(paragraph)) + 1
+        )
         return titled or bool(self.document.rules.citations.find(text))
 
     def at_anchor(self, section: Section, anchor: Block, before: bool) -> Slot:
@@ -116,7 +130,9 @@ class Slots:
         previous = self.document.before(anchor)
         if before and previous and previous.kind == "item":
             return self.beside(previous)
-        return self._following(previous if before and previous else anchor, [one for one in entries if one.kind == "item"])
+        return self._following(
+            previous if before and previous else anchor, [one for one in entries if one.kind == "item"]
+        )
 
     def at_end(self, section: Section, name: str = "", paper: str = "") -> Slot:
         """After the last entry, or in its place if the section is sorted by name or by id."""
@@ -129,10 +145,19 @@ class Slots:
         alike = [block for block in entries if block.kind == kind]
         keyed: list[tuple[str, Callable[[Block], str]]] = [
             (name.casefold(), lambda block: self.document.name(block).casefold()),
-            (paper, lambda block: next((c.value for c in self.document.rules.citations.ids(self.document.body(block))), "")),
+            (
+                paper,
+                lambda block: next(
+                    (c.value for c in self.document.rules.citations.ids(self.document.body(block))), ""
+                ),
+            ),
         ]
         for key, key_of in keyed:
-            if key and not self.is_numbered(alike[-1]) and (slot := self.in_order(alike, key, key_of, self._least(section, key_of))):
+            if (
+                key
+                and not self.is_numbered(alike[-1])
+                and (slot := self.in_order(alike, key, key_of, self._least(section, key_of)))
+            ):
                 return slot
         if kind == "item" and entries[-1].kind == "paragraph" and not self.is_numbered(alike[-1]):
             return self._following(entries[-1], alike)
@@ -143,10 +168,14 @@ class Slots:
         if len(self.entries(section)) > 4 or not section.parent:
             return 5
         others = (self.entries(other) for other in section.parent.children[:12])
-        ways = [direction([key_of(block) for block in blocks[:40]], 5) for blocks in others if len(blocks) > 4]
+        ways = [
+            direction([key_of(block) for block in blocks[:40]], 5) for blocks in others if len(blocks) > 4
+        ]
         return 2 if 2 * ways.count(1) > len(ways) else 4
 
-    def in_order(self, blocks: list[Block], key: Any, key_of: Callable[[Block], Any], least: int) -> Slot | None:
+    def in_order(
+        self, blocks: list[Block], key: Any, key_of: Callable[[Block], Any], least: int
+    ) -> Slot | None:
         if not direction(list(filter(None, map(key_of, blocks[:40]))), least):
             return None
         keyed = [(found, block) for block in blocks if (found := key_of(block))]
@@ -190,7 +219,9 @@ class Slots:
     def borrowed(self, section: Section) -> list[Block]:
         """Entries of the nearest sections, for a section that has too few to show a style."""
         found: list[Block] = []
-        for other in sorted(self.document.tree.sections, key=lambda other: abs(other.line - section.line))[:200]:
+        for other in sorted(self.document.tree.sections, key=lambda other: abs(other.line - section.line))[
+            :200
+        ]:
             if other is not section and self.facts.is_target(other):
                 found += [block for block in self.entries(other) if block.kind != "row"][:_SAMPLE]
             if len(found) >= _SAMPLE:

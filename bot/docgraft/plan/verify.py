@@ -35,16 +35,30 @@ def verify(patch: Patch, facts: Facts, added: set[Citation]) -> None:
         own = [block for block in (section.heading, *section.blocks) if block]
         following = document.after(own[-1])
         old = own + ([following] if following else [])
-        new_start = start + shifts[bisect_left(starts, start + 1) if start in starts and start not in patch.changes else bisect_left(starts, start)]
-        new_start += sum(len(s.lines) - 1 for s in patch.splices if s.start == start and start in patch.changes)
+        new_start = (
+            start
+            + shifts[
+                bisect_left(starts, start + 1)
+                if start in starts and start not in patch.changes
+                else bisect_left(starts, start)
+            ]
+        )
+        new_start += sum(
+            len(s.lines) - 1 for s in patch.splices if s.start == start and start in patch.changes
+        )
         new_end = old[-1].end + shifts[bisect_left(starts, old[-1].end)] if following else len(new)
         found |= _verify_section(patch, old, new[new_start:new_end], new_start, inserts)
     if wrong := {citation for citation in found if citation not in document.cited} ^ added:
         raise _refusal(patch, patch.inserts[0].gap.at, f"the totals would be wrong about {min(wrong).value}")
     for kind, spot in facts.totals:
-        was, now = (Counter(_NUMBERS.findall(text or "")) for text in (document.lines[spot.line], patch.changes.get(spot.line)))
+        was, now = (
+            Counter(_NUMBERS.findall(text or ""))
+            for text in (document.lines[spot.line], patch.changes.get(spot.line))
+        )
         rise = sum(citation.kind == kind for citation in added)
-        if rise and not {f"{spot.number + rise}", f"{spot.number + rise:,}"} & {text.strip(",") for text in now - was + now}:
+        if rise and not {f"{spot.number + rise}", f"{spot.number + rise:,}"} & {
+            text.strip(",") for text in now - was + now
+        }:
             raise _refusal(patch, spot.line, f"the {kind} total would not rise by {rise}")
     try:
         patch.data  # noqa: B018
@@ -52,14 +66,31 @@ def verify(patch: Patch, facts: Facts, added: set[Citation]) -> None:
         raise _refusal(patch, 0, f"the new text cannot be written in {document.encoding}") from None
 
 
-def _verify_section(patch: Patch, old: list[Block], lines: list[str], start: int, inserts: list[Insert]) -> set[Citation]:
+def _verify_section(
+    patch: Patch, old: list[Block], lines: list[str], start: int, inserts: list[Insert]
+) -> set[Citation]:
     """Check one section with the next heading, and return the citations that can be seen in its new lines."""
     document = patch.document
     blocks = parse_blocks(lines, front_matter=False)
     added = {insert.line - 1 - start + n for insert in inserts for n in range(len(insert.lines))}
-    kept = [(block.kind, block.level, [lines[n] for n in range(block.start, block.end) if n not in added and lines[n].strip()]) for block in blocks]
+    kept = [
+        (
+            block.kind,
+            block.level,
+            [lines[n] for n in range(block.start, block.end) if n not in added and lines[n].strip()],
+        )
+        for block in blocks
+    ]
     expected = [
-        (block.kind, block.level, [patch.changes.get(n) or document.lines[n] for n in range(block.start, block.end) if document.lines[n].strip()])
+        (
+            block.kind,
+            block.level,
+            [
+                patch.changes.get(n) or document.lines[n]
+                for n in range(block.start, block.end)
+                if document.lines[n].strip()
+            ],
+        )
         for block in old
     ]
     at = inserts[0].gap.at - 1
@@ -68,21 +99,33 @@ def _verify_section(patch: Patch, old: list[Block], lines: list[str], start: int
     starting = {block.start: block for block in blocks}
     for insert in inserts:
         block = starting.get(insert.line - 1 - start)
-        if insert.gap.form != "line" and (not block or block.kind != insert.gap.form or block.end - block.start != len(insert.lines)):
+        if insert.gap.form != "line" and (
+            not block or block.kind != insert.gap.form or block.end - block.start != len(insert.lines)
+        ):
             raise _refusal(patch, insert.gap.at - 1, f"the new lines would not be one {insert.gap.form}")
         if block and block.kind == "row":
             header = next(other for other in blocks if other.group == block.group)
             if len(cells(lines[block.start])) != len(cells(lines[header.start])):
-                raise _refusal(patch, insert.gap.at - 1, "the new row would not have the header's number of cells")
+                raise _refusal(
+                    patch, insert.gap.at - 1, "the new row would not have the header's number of cells"
+                )
         for line in insert.lines if insert.gap.form != "row" else ():
             inner = line.lstrip(" >")
             inner = inner[marker.end() :] if (marker := MARKER.match(inner)) else inner
             opened = parse_blocks([inner], front_matter=False)
-            if (opened and opened[0].kind in ("heading", "code", "html")) or "<!--" in re.sub(r"`[^`]*`", "", inner):
-                raise _refusal(patch, insert.gap.at - 1, "the new text would open a heading, fence, comment or HTML block")
+            if (opened and opened[0].kind in ("heading", "code", "html")) or "<!--" in re.sub(
+                r"`[^`]*`", "", inner
+            ):
+                raise _refusal(
+                    patch,
+                    insert.gap.at - 1,
+                    "the new text would open a heading, fence, comment or HTML block",
+                )
     shown = visible_lines(lines, blocks)
     return set(document.rules.citations.of("\n".join(shown[line] for line in sorted(added))))
 
 
 def _refusal(patch: Patch, line: int, cause: str) -> DocgraftError:
-    return DocgraftError(f"the patch failed its check, so nothing was written: {cause}.", patch.document.path, line + 1)
+    return DocgraftError(
+        f"the patch failed its check, so nothing was written: {cause}.", patch.document.path, line + 1
+    )

@@ -10,7 +10,7 @@ from docgraft.citations import Citation
 from docgraft.document.model import Document
 from docgraft.figures import disputed, measured
 from docgraft.rules import Rules
-from docgraft.text import coverage, fold, outer, split, tokens, width
+from docgraft.text import coverage, outer, split, tokens, width
 
 _BUDGET = 400  # columns of claims in one entry: about four lines of a diff
 _CAVEAT_BUDGET = 200
@@ -42,7 +42,10 @@ class Writer:
         self._points = [
             point
             for point in item.points[:60]
-            if all(c in self.ids or c.kind not in kinds or c in document.cited for c in rules.citations.ids(point))
+            if all(
+                c in self.ids or c.kind not in kinds or c in document.cited
+                for c in rules.citations.ids(point)
+            )
         ]
 
     def entry(self, placement: Placement) -> Wording:
@@ -50,10 +53,14 @@ class Writer:
         points = self._choose(proposed, f"{placement.text} {placement.note} {self.item.summary}")
         lead = [claim for claim in proposed if not any(self._is_said(claim, [point]) for point in points)]
         lead = [claim for claim in lead if not (measured(claim, self.rules) and self._is_said(claim, points))]
-        results = [claim for claim in lead if measured(claim, self.rules)]
         # What it is comes before what it achieves.
-        claims = [*(claim for claim in lead if claim not in results), *points, *results]
-        claims = claims or self._proposed([self.item.summary]) or self._proposed(split(placement.note, _NOTE_PIECES))
+        opening = [claim for claim in proposed[:1] if claim in lead and not measured(claim, self.rules)]
+        claims = [*opening, *points, *lead[len(opening) :]]
+        claims = (
+            claims
+            or self._proposed([self.item.summary])
+            or self._proposed(split(placement.note, _NOTE_PIECES))
+        )
         details = [detail for detail in self.item.details if coverage(detail, " ".join(claims)) < 1][:3]
         return Wording(self.item.title, claims, self.ids, self.item.url or "", details, self.caveats())
 
@@ -84,7 +91,11 @@ class Writer:
             own = all(citation in self.ids for citation in self.rules.citations.of(piece))
             piece = without_name(without_citations(piece, self.rules) if own else piece, self.item.title)
             piece = without_deadline(piece, self.rules)
-            if piece and coverage(piece, self.item.title) < 1 and not (self.item.points and disputed(piece, self._evidence, self.rules)):
+            if (
+                piece
+                and coverage(piece, self.item.title) < 1
+                and not (self.item.points and disputed(piece, self._evidence, self.rules))
+            ):
                 kept.append(piece.rstrip("."))
         return kept
 
@@ -98,23 +109,41 @@ class Writer:
             kind, text = point_label(point, self.rules)
             text = without_name(text, self.item.title) if not text.isascii() or not index else text
             head, colon, _ = outer(text).partition(":")
-            if colon and coverage(self.item.title, head) >= 0.8 and coverage(head, f"{self.item.title} {hint}") >= 0.8:
+            if (
+                colon
+                and coverage(self.item.title, head) >= 0.8
+                and coverage(head, f"{self.item.title} {hint}") >= 0.8
+            ):
                 text = text[len(head) + 1 :].strip()
             figures = measured(text, self.rules)
-            repeats = coverage(text, f"{said} {self.item.title}") >= 0.85 and figures <= measured(said, self.rules)
+            repeats = coverage(text, f"{said} {self.item.title}") >= 0.85 and figures <= measured(
+                said, self.rules
+            )
             # A table in one line is hard to read, so a proposed sentence with its figure is better.
             table = len(figures) > 3 and " / " in outer(text) and figures & stated
             if not text or repeats or table:
                 continue
-            score = _WEIGHTS.get(kind, 0) + 3 * (index == 0) + 2.5 * bool(figures) + 4 * bool(figures & wanted)
+            score = (
+                _WEIGHTS.get(kind, 0) + 3 * (index == 0) + 2.5 * bool(figures) + 4 * bool(figures & wanted)
+            )
             score += min(len(hinted & tokens(text)), 6) * 0.6 - index * 0.25 - width(text) / 200
             scored.append((score - 5 * bool(_COMMAND.search(text)), index, self._fitted(text.rstrip("."))))
         chosen: dict[int, str] = {}
         for score, index, text in sorted(scored, key=lambda one: -one[0]):
-            extra = [claim for claim in proposed if not any(self._is_said(claim, [one]) for one in (*chosen.values(), text))]
-            room = _BUDGET * (1.25 if measured(text, self.rules) else 1) - sum(map(width, [*chosen.values(), *extra]))
+            extra = [
+                claim
+                for claim in proposed
+                if not any(self._is_said(claim, [one]) for one in (*chosen.values(), text))
+            ]
+            room = _BUDGET * (1.25 if measured(text, self.rules) else 1) - sum(
+                map(width, [*chosen.values(), *extra])
+            )
             short_day = sum(width(one[2]) for one in scored) <= _BUDGET / 2
-            if not chosen or (width(text) <= room and (score > -0.5 or short_day) and not self._is_said(text, list(chosen.values()))):
+            if not chosen or (
+                width(text) <= room
+                and (score > -0.5 or short_day)
+                and not self._is_said(text, list(chosen.values()))
+            ):
                 chosen[index] = text
         return [chosen[index] for index in sorted(chosen)]
 

@@ -1,0 +1,73 @@
+"""Find where the notes disagree about an item, and choose the key points to quote."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from docgraft.compose.gather import Candidate
+from docgraft.compose.notes import Mention
+from docgraft.figures import Figure, disputed, find_figures, measured, metric_words
+from docgraft.rules import Rules
+from docgraft.text import coverage, is_chinese
+
+_MOST_POINTS = 8
+
+
+@dataclass
+class Disagreement:
+    sides: tuple[tuple[Mention, Figure], tuple[Mention, Figure]]
+
+
+def disagreements(candidate: Candidate, rules: Rules) -> list[Disagreement]:
+    """One figure with opposite signs, or two figures for one metric."""
+    stated = [
+        (one, [f for f in find_figures(one.text, rules) if f.measured][:30]) for one in candidate.mentions[:8]
+    ]
+    found: dict[str, Disagreement] = {}
+    for (one, ours), (other, theirs) in combinations(stated, 2):
+        for a, b in ((a, b) for a in ours for b in theirs if a.unit == b.unit and one.path != other.path):
+            metric = metric_words(a, rules)
+            opposite = (
+                a.value == b.value
+                and a.direction * b.direction < 0
+                and rules.has("costs", a.subject) == rules.has("costs", b.subject)
+            )
+            alone = all(f.value != a.value for f in theirs) and all(f.value != b.value for f in ours)
+            if opposite or (alone and metric and metric == metric_words(b, rules)):
+                found.setdefault(a.value, Disagreement(((one, a), (other, b))))
+    return list(found.values())
+
+
+def key_points(candidate: Candidate, rules: Rules) -> list[str]:
+    """The fullest mention's points, and those of the others that add a figure without contradicting it."""
+    best = candidate.best
+    points = list(best.points) or [one for one in (best.summary,) if one]
+    contested = {
+        figure.value
+        for one in disagreements(candidate, rules)
+        for mention, figure in one.sides
+        if mention is not best
+    }
+    for mention in candidate.mentions:
+        for point in mention.points if mention is not best else ():
+            said = " ; ".join(points)
+            figures = measured(point, rules)
+            fresh = figures - measured(said, rules) or (
+                len(points) < 2
+                and coverage(point, said) < 0.4
+                and is_chinese(point) == is_chinese(said or point)
+            )
+            if (
+                fresh
+                and not figures & contested
+                and not any(twin for _, twin in disputed(point, said, rules))
+            ):
+                points.append(point)
+    # A note's own register numbers must not read as requests for this document's.
+    return [
+        point
+        for point in points
+        if not (
+            rules.label.search(point)
+            and (rules.has("add", point) or rules.has("new", point) or " = " in point)
+        )
+    ][:_MOST_POINTS]

@@ -1,0 +1,341 @@
+"""Read what a note, a card or a candidate file mentions."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from docgraft.brief.jargon import PIECES, Cleaner, point_label, trim
+from docgraft.brief.names import read_head, split_head, without_citations
+from docgraft.brief.nodes import Node, read_nodes
+from docgraft.brief.outline import field_of, split_label
+from docgraft.brief.points import Group, group_points, sentences
+from docgraft.citations import URL, Citation
+from docgraft.encoding import check_depth
+from docgraft.errors import DocgraftError
+from docgraft.escape import printable
+from docgraft.rules import Rules
+from docgraft.text import fold, outer, split, squeeze, tokens, width
+
+_NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]{1,3}、|\d{1,2}[.、)](?!\d) ?)")
+_SPECIFIC = re.compile(r"[A-Za-z]*[a-z][A-Z]|[A-Z]{2}|[A-Za-z] ?v?\d")  # vLLM, TGI, H100
+_SEPARATORS = re.compile(r" ?· | \+ | \| |、")
+
+
+@dataclass
+class Mention:
+    """What one file says about one thing."""
+
+    path: str
+    line: int
+    title: str
+    summary: str = ""
+    details: list[str] = field(default_factory=list)
+    ids: list[Citation] = field(default_factory=list)
+    link: str = ""
+    points: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    rating: int = 0  # stars
+    topic: str = ""  # as a card or the queue files it
+    elsewhere: str = ""  # the other topic whose brief it stands in, or that it was handed on to
+    discarded: bool = False
+    titled: bool = True  # false for a bare remark, which has no name of its own
+
+    @property
+    def text(self) -> str:
+        return " ; ".join([self.title, self.summary, *self.points])
+
+
+@dataclass
+class _Stretch:
+    """A heading, or a bold line, with the nodes below it."""
+
+    head: Node | None
+    rank: int
+    parent: "_Stretch | None"
+    nodes: list[Node] = field(default_factory=list)
+    mention: Mention | None = None
+
+    def says(self, words: str, rules: Rules) -> bool:
+        """Whether its heading, or one above it, is a short one with such a word."""
+        head = self.head
+        own = head is not None and head.level != 1 and width(head.text) < 30 and rules.has(words, head.text)
+        return (own and not _SPECIFIC.search(head.text if head else "")) or bool(
+            self.parent and self.parent.says(words, rules)
+        )
+
+
+def read_note(text: str, path: str, rules: Rules) -> list[Mention]:
+    if path.endswith(".json"):
+        return _read_candidates(text, path, rules)
+    check_depth(text, path)
+    return _NoteReader(path, rules).read(read_nodes(text))
+
+
+class _NoteReader:
+    def __init__(self, path: str, rules: Rules) -> None:
+        self.path, self.rules, self.cleaner = path, rules, Cleaner(rules)
+
+    def read(self, nodes: list[Node]) -> list[Mention]:
+        stretches = self._stretches(nodes)
+        front = {
+            fold(split_label(node)[0]): split_label(node)[1].strip("\"'")
+            for node in nodes
+            if node.kind == "front"
+        }
+        found = []
+        for stretch in stretches:
+            discarded = stretch.says("note_discard", self.rules)
+            if discarded or not (
+                stretch.says("note_process", self.rules) or stretch.says("note_old", self.rules)
+            ):
+                for mention in self._mentions(stretch, alone=len(stretches) < 6):
+                    mention.discarded |= discarded
+                    found.append(mention)
+        cited = self.rules.citations.ids(
+            " ".join(value for key, value in front.items() if self.rules.has("note_link", key))
+        )
+        if cited and not any(cited[0] in mention.ids for mention in found):
+            body = [node for node in nodes if node.kind not in ("front", "heading")]
+            title = front.get("title") or next((node.text for node in nodes if node.kind == "heading"), "")
+            found = [self._mention(Node(1, "heading", title), body)]
+            found[0].ids = cited[:1]
+        for mention in found if cited else ():
+            mention.topic = mention.topic or next(
+                (v for k, v in front.items() if self.rules.pattern("<<note_topic>>").fullmatch(k)), ""
+            )
+        return [mention for mention in found if mention.title or mention.ids]
+
+    def _stretches(self, nodes: list[Node]) -> list[_Stretch]:
+        stretches = [_Stretch(None, 0, None)]
+        for node in nodes:
+            if node.kind == "heading" or (
+                node.kind == "text" and node.depth < 0 and node.all_bold and not field_of(node, self.rules)
+            ):
+                rank, parent = node.level or 7, stretches[-1]
+                while parent.parent and parent.rank >= rank:
+                    parent = parent.parent
+                stretches.append(_Stretch(node, rank, parent))
+            elif node.kind != "front":
+                stretches[-1].nodes.append(node)
+        return stretches
+
+    def _mentions(self, stretch: _Stretch, alone: bool) -> list[Mention]:
+        rules, head = self.rules, stretch.head
+        rows = [node for node in stretch.nodes if node.columns and rules.citations.find(node.text)]
+        groups = [
+            g
+            for g in group_points([n for n in stretch.nodes if n.kind != "row"])
+            if g.head.listed and not self._is_field(g.head)
+        ]
+        own = [
+            g
+            for g in groups
+            if rules.citations.find(g.text)
+            and tokens(without_citations(split_head(g.head)[0], rules))
+            and not g.head.text.lower().startswith(("arxiv", "http", "doi"))
+        ]
+        title = _NUMBERING.sub("", head.text) if head else ""
+        marked = rules.pattern("<<note_marker>>").match(fold(head.text if head else ""))
+        above = stretch.parent.mention if stretch.parent else None
+        if (
+            above
+            and not marked
+            and (
+                rules.has("note_body", title)
+                or not point_label(title, rules)[1]
+                or not _SPECIFIC.search(title)
+            )
+            and len(own) + len(rows) < 2
+        ):
+            self._absorb(above, stretch.nodes)
+            stretch.mention = above
+            return []
+        sourced = any(
+            rules.citations.find(node.text)
+            for node in stretch.nodes
+            if all(node is not g.head and node not in g.children for g in own) and node not in rows
+        )
+        is_item = bool(
+            marked
+            or rules.citations.find(title)
+            or sourced
+            or (_SPECIFIC.search(title) and head and head.level != 1 and len(own) < 1)
+        )
+        is_list = len(own) + len(rows) > 1 and not rules.citations.ids(title) and not (sourced and marked)
+        if head and is_item and stretch.nodes and not is_list and (head.level != 1 or alone):
+            stretch.mention = self._mention(head, stretch.nodes)
+            # A subsection that names no source of its own is from the one above it.
+            stretch.mention.link = stretch.mention.link or (
+                above.link if above and not stretch.mention.ids else ""
+            )
+            return [stretch.mention]
+        return [*map(self._row, rows), *map(self._bullet, groups)]
+
+    def _is_field(self, node: Node) -> bool:
+        about = self.rules.pattern("<<note_topic>>|<<note_time>>|<<note_about>>")
+        return bool(field_of(node, self.rules) or about.fullmatch(split_label(node)[0]))
+
+    def named(self, line: int, words: str) -> Mention:
+        marker = self.rules.pattern(r"\W{0,3}<<note_marker>>").match(fold(words))
+        words = _NUMBERING.sub("", words[marker.end() if marker else 0 :])
+        head = read_head(
+            " ".join(split(words, _SEPARATORS)) if not self.rules.citations.find(words) else words,
+            self.cleaner,
+        )
+        name = squeeze(" ".join(split(head.name, _SEPARATORS)))
+        mention = Mention(
+            self.path,
+            line,
+            name,
+            head.summary,
+            head.details,
+            head.ids[:1],
+            next(iter(head.links), ""),
+            caveats=head.caveats,
+        )
+        mention.rating = min(words.count("⭐") + words.count("★"), 5)
+        return mention
+
+    def _mention(self, head: Node, nodes: list[Node]) -> Mention:
+        mention = self.named(head.line, head.text)
+        self._absorb(mention, nodes)
+        return mention
+
+    def _bullet(self, group: Group) -> Mention:
+        words, body = split_head(group.head)
+        if (
+            not body
+            and (cited := self.rules.citations.find(words))
+            and (dot := re.compile(" · | — ").search(outer(words), cited[0].end))
+        ):
+            words, body = words[: dot.start()], words[dot.end() :]
+        mention = self.named(group.head.line, words)
+        self._absorb(mention, [group.head.with_text(body), *group.children])
+        if not mention.ids and not mention.link:
+            self.cite(mention, group.head.text)
+        verdict = self.rules.pattern(r"(?:^|[ ·(—])<<note_discard>>(?:$|[:)])").search(fold(group.text))
+        mention.discarded = group.head.struck or bool(verdict)
+        mention.titled = (
+            bool(body or group.children or mention.ids or mention.link or group.head.bold)
+            and width(mention.title) < 120
+        )
+        return mention
+
+    def _row(self, row: Node) -> Mention:
+        rules = self.rules
+        pairs = [(fold(title), cell) for title, cell in zip(row.columns, row.cells, strict=False)]
+        words = [
+            (title, cell)
+            for title, cell in pairs
+            if tokens(without_citations(cell, rules)) and not cell.isdigit()
+        ]
+        name = next(
+            (cell for title, cell in words if rules.has("column_name", title)), words[0][1] if words else ""
+        )
+        mention = self.named(row.line, name)
+        self.cite(mention, row.text)
+        for title, cell in words:
+            if rules.pattern("<<note_topic>>").fullmatch(title):
+                mention.topic = cell
+            elif rules.pattern(r"\W*<<note_discard>>(?:\W.*)?").fullmatch(fold(cell)):
+                mention.discarded = True
+            elif cell is not name and (rules.has("column_text", title) or width(cell) > 16):
+                self.say(mention, cell)
+        mention.discarded |= row.struck
+        mention.rating = max(
+            mention.rating, min(row.text.count("⭐"), 5), 4 * rules.has("note_valued", row.text)
+        )
+        return mention
+
+    def cite(self, mention: Mention, text: str) -> None:
+        for citation in self.rules.citations.of(text):
+            if citation.kind != URL:
+                mention.ids = mention.ids or [citation]
+            elif not self.rules.citations.ids(citation.value):
+                mention.link = mention.link or citation.value
+
+    def _absorb(self, mention: Mention, nodes: list[Node]) -> None:
+        rules, body = self.rules, []
+        for node in nodes:
+            label, value = split_label(node)
+            name = field_of(node, rules)
+            opening = rules.citations.find(node.text[:200])
+            if rules.pattern("<<note_topic>>").fullmatch(label):
+                mention.topic = value
+            elif name == "points":
+                body.append(node.with_text(value))
+            elif name in ("source", "link", "ids"):
+                self.cite(mention, value)
+                said = (
+                    ""
+                    if rules.citations.find(value)
+                    or self.cleaner.is_process(value)
+                    or re.search(r"\d\d:\d\d", value)
+                    else value
+                )
+                mention.details += [said] * bool(said)
+            elif name == "caveat":
+                mention.caveats.append(value)
+            elif opening and not tokens(
+                re.sub(r"(?i)arxiv|doi|https?://\S*", "", node.text[: opening[0].start])
+            ):
+                # A line that starts with an id or a link gives the item's own.
+                self.cite(mention, node.text[: opening[0].end])
+                rest = trim(without_citations(node.text, rules))
+                rest = (
+                    rest[1:-1]
+                    if outer(rest).strip("\0") != outer(rest) or re.fullmatch(r"\(\0*\)", outer(rest))
+                    else rest
+                )
+                (
+                    mention.details.append(rest)
+                    if rest and width(rest) < 32 and not fold(rest).endswith("。")
+                    else body.append(node.with_text(rest))
+                )
+            elif not self._is_field(node):
+                body.append(node)
+            mention.rating = max(mention.rating, min(node.text.count("⭐"), 5))
+        for point in sentences([node for node in body if node.text][:60], rules):
+            self.say(mention, point)
+
+    def say(self, mention: Mention, point: str) -> None:
+        if not mention.link and not mention.ids:
+            self.cite(mention, " ".join(c.value for c in self.rules.citations.of(point) if c.kind != "arxiv"))
+        point = " · ".join(
+            piece for piece in split(point, PIECES) if not re.fullmatch(r"\W{1,3} ?\d+", piece)
+        )  # 👍 41
+        claims, caveats = self.cleaner.claims(point)
+        mention.points += claims
+        mention.caveats += caveats
+        if self.rules.has("note_handed_on", point):
+            mention.elsewhere = mention.elsewhere or "another topic"
+
+
+def _read_candidates(text: str, path: str, rules: Rules) -> list[Mention]:
+    try:
+        values = json.loads(
+            text[min((at for at in (text.find("{"), text.find("[")) if at >= 0), default=0) :]
+        )
+    except json.JSONDecodeError as error:
+        raise DocgraftError(f"not valid JSON: {error.msg}.", path, error.lineno) from None
+    except (RecursionError, ValueError):
+        raise DocgraftError(
+            "the JSON is nested too deeply, or holds a number that is too long.", path
+        ) from None
+    lists = [
+        one for one in (values.values() if isinstance(values, dict) else [values]) if isinstance(one, list)
+    ]
+    reader, found = _NoteReader(path, rules), []
+    for entry in (entry for one in lists for entry in one if isinstance(entry, dict)):
+        said = {
+            fold(key): printable(squeeze(str(value)))
+            for key, value in entry.items()
+            if isinstance(value, str | float)
+        }
+        mention = reader.named(1, said.get("title") or said.get("name", ""))
+        reader.cite(mention, " ".join(value for key, value in said.items() if rules.has("note_link", key)))
+        for key, value in said.items():
+            if rules.pattern("<<note_body>>").fullmatch(key):
+                reader.say(mention, value)
+        found += [mention] if mention.title or mention.ids else []
+    return found

@@ -1,0 +1,157 @@
+"""Choose the day's items among the candidates, rank them, and group them into increments."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from docgraft.citations import URL, Citation
+from docgraft.compose.gather import Candidate
+from docgraft.compose.routing import Route, Router
+from docgraft.document.facts import Facts
+from docgraft.document.sections import Section
+from docgraft.ledger import Memory
+from docgraft.text import bare, fold, plain, slug, tokens
+
+MOST_INCREMENTS = 8
+MOST_ITEMS = 4  # in one increment
+_GOOD_FIT, _STRONG_FIT = 0.2, 0.4
+
+
+@dataclass(eq=False)
+class Pick:
+    candidate: Candidate
+    route: Route
+    fit: float
+    filed: bool  # a card files it under this topic
+
+    @property
+    def section(self) -> Section:
+        return self.route.sections[0]
+
+    @property
+    def voices(self) -> int:
+        """Independent sources: each author counts once, however many notes they wrote."""
+        return len({path.rpartition("/")[0].removesuffix("/_candidates") for path in self.candidate.paths})
+
+    @property
+    def rating(self) -> int:
+        return max(one.rating for one in self.candidate.mentions)
+
+    @property
+    def score(self) -> float:
+        candidate = self.candidate
+        substance = min(len(candidate.best.points), 3) / 3 + bool(candidate.ids or candidate.link) / 2
+        return (
+            self.voices
+            + (len(candidate.paths) - self.voices) / 2
+            + self.rating / 3
+            + 3 * self.fit
+            + 2 * self.filed
+            + substance
+        )
+
+
+@dataclass
+class Selection:
+    increments: list[list[Pick]] = field(default_factory=list)
+    left_over: list[Pick] = field(default_factory=list)
+    aside: dict[str, list[tuple[Candidate, str]]] = field(
+        default_factory=dict
+    )  # by reason, each with a detail
+
+
+class Selector:
+    def __init__(
+        self, facts: Facts, names: set[str], memory: Memory, filed_under: Callable[[Citation], str]
+    ) -> None:
+        self.facts, self.names, self.memory, self.filed_under = facts, names, memory, filed_under
+        document = facts.document
+        self.router = Router(facts, memory.moves)
+        targets = self.router.sections
+        entries = [block for section in targets for block in document.entries(section)]
+        self._entry_names = {bare(document.name(block)) for block in entries}
+        self._common = {fold(word) for word in facts.rules.words["common"]}
+        keywords = [word for said in facts.topic.keywords.values() for word in said]
+        self._headed = self._terms(" ; ".join([*(section.title for section in targets), *keywords]))
+        self._known = self._headed.union(*(self._terms(plain(document.body(block))) for block in entries))
+
+    def _terms(self, text: str) -> set[str]:
+        found = (token for token in tokens(text) if token not in self._common and not token[0].isdigit())
+        return {
+            token.removesuffix("s") if len(token) > 4 else token
+            for token in found
+            if len(token) > 2 or not token.isascii()
+        }
+
+    def fit(self, candidate: Candidate) -> float:
+        """How much of what is said about it is in the document's own vocabulary, from 0 to 1."""
+        best = 0.0
+        for mention in candidate.mentions[:8]:
+            terms = self._terms(mention.text[:1500])
+            # A Chinese word makes several overlapping pairs, so a pair counts for less than a word.
+            weights = {term: 1 if term.isascii() else 0.4 for term in terms}
+            shared = sum(
+                weights[term] * (1 + (term in self._headed) / 2) for term in sorted(terms & self._known)
+            )
+            best = max(best, shared / (sum(sorted(weights.values())) + 6))
+        return min(best, 1)
+
+    def select(self, candidates: list[Candidate]) -> Selection:
+        selection, picks = Selection(), []
+        for candidate in candidates:
+            card = next(filter(None, map(self.filed_under, candidate.ids)), "")
+            fit = self.fit(candidate)
+            if reason := self._set_aside(candidate, card, fit):
+                selection.aside.setdefault(reason[0], []).append((candidate, reason[1]))
+            else:
+                best = candidate.best
+                route = self.router.route(
+                    " ".join([candidate.title, candidate.title, best.summary, candidate.text])
+                )
+                picks.append(Pick(candidate, route, fit, bool(card)))
+        for pick in sorted(picks, key=lambda pick: (-round(pick.score, 6), pick.candidate.id)):
+            room = (
+                one
+                for one in selection.increments
+                if one[0].section is pick.section and len(one) < MOST_ITEMS
+            )
+            if increment := next(room, None):
+                increment.append(pick)
+            elif len(selection.increments) < MOST_INCREMENTS:
+                selection.increments.append([pick])
+            else:
+                selection.left_over.append(pick)
+        return selection
+
+    def _is_ours(self, topic: str) -> bool:
+        return slug(topic.split("(")[0].split("（")[0].split("·")[0]) in self.names
+
+    def _set_aside(self, candidate: Candidate, card: str, fit: float) -> tuple[str, str] | None:
+        cited, memory, mentions = self.facts.document.cited, self.memory, candidate.mentions
+        names = {candidate.id, *(slug(one.title) for one in mentions if not candidate.ids)}
+        entered = not candidate.ids and (
+            any(bare(one.title) in self._entry_names for one in mentions)
+            or Citation(URL, candidate.link) in cited
+        )
+        if entered or any(one in cited for one in candidate.ids) or names & memory.written.keys():
+            return "cited", ""
+        if waiting := names & memory.waiting.keys():
+            return "waiting", str(memory.waiting[min(waiting)])
+        if names & memory.dropped.keys():
+            return "dropped", ""
+        if any(one.discarded for one in mentions):
+            return "discarded", ""
+        filed = card or next((one.topic for one in mentions if one.topic), "")
+        if filed and not self._is_ours(filed):
+            return "adjacent", filed
+        if not self.router.sections or not any(
+            one.titled and (one.points or one.summary or (card and one.title)) for one in mentions
+        ):
+            return "thin", ""
+        # What only another topic's brief reports is that topic's, unless it is plainly about this one.
+        claimed = next((one.elsewhere for one in mentions if one.elsewhere), "")
+        needed = (
+            _STRONG_FIT
+            if all(one.elsewhere or one.path.endswith(".json") for one in mentions) and claimed
+            else _GOOD_FIT
+        )
+        return None if filed or fit >= needed else ("adjacent", claimed)

@@ -1,0 +1,169 @@
+"""Work out the commit that a proposal's branch should end on."""
+
+from dataclasses import dataclass, field
+
+from docgraft.checks.document import check_document
+from docgraft.document.facts import Facts
+from docgraft.document.model import Document
+from docgraft.encoding import DOCUMENT_LIMIT, INPUT_LIMIT
+from docgraft.errors import DocgraftError
+from docgraft.git import Commit, Repository, Snapshot
+from docgraft.ledger import Ledger, digest, read_ledger
+from docgraft.plan.repair import recount
+from docgraft.proposal import Proposal
+from docgraft.render.commits import closing_message, steps
+from docgraft.review.merge import Conflict, follow, merge
+
+
+@dataclass
+class Branch:
+    """A branch as it stands. With no `head`, it does not exist yet."""
+
+    repository: Repository
+    head: str
+    planned: Commit | None = None  # the last commit that carried a plan
+    shared: bool = False  # a person has committed to it
+
+    @classmethod
+    def at(cls, repository: Repository, head: str, base: str) -> "Branch":
+        # A branch that is all in the base was merged, and holds nothing to lose.
+        if not head or repository.is_ancestor(head, base):
+            return cls(repository, head)
+        history = repository.history(head)
+        planned = next((commit for commit in history if "Plan" in commit.trailers), None)
+        fork = planned.trailers.get("Base") if planned else None
+        own = history[: next((n for n, commit in enumerate(history) if commit.sha == fork), len(history))]
+        shared = not planned or any(not commit.by_bot or "Merged" in commit.trailers for commit in own)
+        return cls(repository, head, planned, shared)
+
+    @property
+    def fork(self) -> str:
+        """The base on which the last plan was made."""
+        return self.planned.trailers.get("Base", "") if self.planned else ""
+
+    def read(self, path: str, limit: int = INPUT_LIMIT, commit: str = "") -> bytes | None:
+        sha = commit or self.head
+        return (
+            Snapshot(self.repository, sha).read(path, limit) if sha and self.repository.resolve(sha) else None
+        )
+
+    def ledger(self, path: str) -> Ledger | None:
+        data = self.read(path, commit=self.planned.sha if self.planned else "")
+        return read_ledger(data, path) if data else None
+
+
+@dataclass
+class Target:
+    sha: str
+    counts: dict[str, int] | None = None  # the totals with people's edits in
+    moved: dict[int, int] = field(default_factory=dict)
+
+
+def _fingerprint(proposal: Proposal) -> str:
+    """All that a branch depends on. A note that moves the base is not among it."""
+    plan = proposal.plan
+    outcomes = [f"{one.item.id} {one.outcome} {one.reason} {one.decision}" for one in plan.results]
+    return digest(
+        plan.patch.document.text, plan.patch.text, proposal.ledger.digest, proposal.ledger.brief, *outcomes
+    )
+
+
+def build(branch: Branch, base: Snapshot, proposal: Proposal, files: dict[str, bytes | None]) -> Target:
+    """`files` are the brief, if the base lacks it, and a composed brief to remove."""
+    repository, plan = branch.repository, proposal.plan
+    path, fingerprint = base.real(plan.facts.document.path), _fingerprint(proposal)
+    unchanged = branch.planned is not None and branch.planned.trailers["Plan"] == fingerprint
+    trailers = {"Base": base.sha, "Plan": fingerprint}
+    if branch.shared:
+        return _add_to(branch, base, proposal, files, unchanged, trailers)
+    if unchanged:
+        return Target(branch.head)
+    sha = base.sha
+    *increments, last = steps(proposal.topic, proposal.name, plan)
+    for step in increments:
+        sha = repository.commit(repository.tree(sha, {path: step.document}), [sha], step.message)
+    tree = repository.tree(sha, {**files, **proposal.records, path: last.document})
+    return Target(repository.commit(tree, [sha], last.message, **trailers))
+
+
+def _add_to(
+    branch: Branch,
+    base: Snapshot,
+    proposal: Proposal,
+    files: dict[str, bytes | None],
+    unchanged: bool,
+    trailers: dict[str, str],
+) -> Target:
+    repository, plan = branch.repository, proposal.plan
+    old = plan.facts.document
+    path = base.real(old.path)
+    edited, planned = branch.read(path, DOCUMENT_LIMIT), old.changed(plan.patch.text)
+    try:
+        theirs = Document.read(edited or b"", path, old.rules)
+    except DocgraftError as error:
+        raise Conflict(f"the document on this branch cannot be read: {error}") from None
+    last = _last_plan(branch, proposal, path) if not unchanged else planned
+    merged = (
+        theirs
+        if unchanged
+        else old.changed(merge(last.lines, theirs.lines, planned, _derived(last, plan.facts)).text)
+    )
+    brought = {value for result in plan.results for value in result.cited}
+    facts = Facts(
+        old.changed(recount(Facts(merged, plan.facts.topic), plan.facts, brought).text), plan.facts.topic
+    )
+    _check(facts, plan.facts, plan.version)
+    counts = {kind: facts.total(kind) or 0 for kind in plan.counts[1]}
+    moved = {a + 1: b + 1 for a, b in follow(planned.lines, facts.document.lines, 0.3).items()}
+    if unchanged and facts.document.text == theirs.text:
+        return Target(branch.head, counts, moved)
+    written = {**files, **proposal.records, path: facts.document.text.encode(old.encoding)}
+    tree, conflicts = repository.merged_tree(branch.head, base.sha)
+    if others := [one for one in conflicts if one not in written and one != plan.reading.path]:
+        raise Conflict(f"this branch and the base both changed {', '.join(others[:5])}")
+    if plan.reading.path in conflicts:
+        written[plan.reading.path] = plan.reading.data
+    parents = [branch.head] + [base.sha] * (not repository.is_ancestor(base.sha, branch.head))
+    message = closing_message(
+        proposal.topic, proposal.name, plan, [one for one in plan.results if one.decision]
+    )
+    return Target(
+        repository.commit(repository.tree(tree, written), parents, message, **trailers, Merged="yes"),
+        counts,
+        moved,
+    )
+
+
+def _last_plan(branch: Branch, proposal: Proposal, path: str) -> Document:
+    """The bot's last output, replayed from its ledger, since a commit may hold people's edits as well."""
+    document = proposal.plan.facts.document
+    fork = branch.fork or branch.repository.ask("merge-base", branch.head, "refs/docgraft/base")
+    data = branch.read(path, DOCUMENT_LIMIT, fork) if fork else None
+    if data is None:
+        raise Conflict("the commit that this branch was planned on cannot be found")
+    lines, ledger = Document.read(data, path, document.rules).lines, branch.ledger(proposal.ledger_path)
+    return document.changed("".join(f"{line}\n" for line in (ledger.replay(lines) if ledger else lines)))
+
+
+def _derived(document: Document, base: Facts) -> set[int]:
+    facts = Facts(document, base.topic)
+    spots = [
+        *facts.versions,
+        *(spot for _, spot in facts.totals),
+        *(s for r in facts.registers.values() for s in r.ranges),
+    ]
+    known = set(base.document.lines)
+    listed = {line for listing in facts.lists.values() for lines in listing.lines.values() for line in lines}
+    return {spot.line for spot in spots} | {line for line in listed if document.lines[line] not in known}
+
+
+def _check(merged: Facts, base: Facts, version: str) -> None:
+    """The merged document must have the planned version, and no error that the base does not have."""
+    allowed = [one.code for one in check_document(base) if one.severity == "error"]
+    for one in check_document(merged):
+        if one.severity == "error" and one.code not in allowed:
+            raise Conflict(f"with the edits on this branch, the document would be wrong: {one.message}")
+    if base.version and merged.version == base.version != version:
+        raise Conflict(
+            f"the edits on this branch leave the version at {base.version}, where it should be {version}"
+        )

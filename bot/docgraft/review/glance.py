@@ -1,0 +1,36 @@
+"""Look at the forge without changing anything, so that a dry run shows what a real one would do."""
+
+import datetime as dt
+
+from docgraft.forge import Hub, find_address
+from docgraft.ledger import Decision, Memory
+from docgraft.review.board import Board, History
+from docgraft.review.comments import Thread
+from docgraft.review.run import open_repository
+from docgraft.review.sync import ticks
+from docgraft.workspace import Checkout
+
+
+class Glance:
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout = checkout
+        repository = open_repository(checkout)
+        self.forge = Hub(find_address(repository.url))
+        repository.close()
+        self.board = Board(self.forge)
+
+    def memory(self, topic: str, day: dt.date) -> tuple[Memory, list[Decision]]:
+        """What other pull requests hold or rejected, and what the reviewers of that day's own have decided."""
+        history = History(self.board, topic, self.checkout.ledgers(topic))
+        for own in history.open:
+            if own.state and own.date == day and own.is_day:
+                commands = Thread(self.forge, own.pull_request).commands(own.state.last_comment)
+                commanded = [command.decision for command in commands if command.decision]
+                return history.memory, [
+                    *own.state.decisions,
+                    *ticks(own.pull_request.body, own.state),
+                    *commanded,
+                ]
+            if own.state:
+                history.claim(own.pull_request.number, own.state.applied, own.state)
+        return history.memory, []

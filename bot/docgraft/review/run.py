@@ -1,0 +1,155 @@
+"""One `propose` run: read the current state of everything, and reconcile it, topic by topic."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from docgraft.errors import DocgraftError, RaceError, RemoteError
+from docgraft.escape import code
+from docgraft.forge import Forge, Hub, find_address
+from docgraft.git import FETCHED, Repository, Snapshot
+from docgraft.review.board import Board, History, Own
+from docgraft.review.branch import Branch, build
+from docgraft.review.comments import Thread
+from docgraft.review.jobs import Jobs, Wish
+from docgraft.review.marker import read_boxes, with_state
+from docgraft.review.merge import Conflict
+from docgraft.review.sync import Done, Job, Sync, is_worth_reviewing
+from docgraft.workspace import Checkout, Workspace
+
+_ATTEMPTS = 4
+
+
+@dataclass
+class Outcome:
+    done: dict[str, Done] = field(default_factory=dict)  # by branch
+    errors: list[DocgraftError] = field(default_factory=list)
+
+
+def open_repository(checkout: Checkout) -> Repository:
+    if not checkout.in_repository:
+        raise DocgraftError(
+            "this needs a Git repository that holds the document. `docgraft diff` and `apply` need none."
+        )
+    return Repository(checkout.folder.top, checkout.settings.pull_requests.remote)
+
+
+def propose(checkout: Checkout, topics: list[str] | None, wish: Wish, push: bool) -> Outcome:
+    """With no `topics`, every topic of the base."""
+    repository = open_repository(checkout)
+    try:
+        run = _Run(checkout, repository, wish, push)
+        for _ in range(_ATTEMPTS):
+            run.reconcile(topics)
+            if not any(isinstance(error, RaceError) for error in run.outcome.errors):
+                break
+        return run.outcome
+    finally:
+        repository.close()
+
+
+class _Run:
+    def __init__(self, checkout: Checkout, repository: Repository, wish: Wish, push: bool) -> None:
+        self.checkout, self.repository, self.wish = checkout, repository, wish
+        self.outcome = Outcome()
+        self.forge: Forge | None = None
+        self.base_name = checkout.settings.pull_requests.base
+        if push:
+            address = find_address(repository.url)
+            repository.authorise(address.server, address.token)
+            self.forge = Hub(address)
+            self.base_name = self.base_name or repository.default_branch() or self.forge.default_branch()
+
+    def reconcile(self, topics: list[str] | None) -> None:
+        repository, self.outcome.errors = self.repository, []
+        # The list comes first: a pull request that merges in between is then found in the base, not lost.
+        board = Board(self.forge)
+        self.base = Snapshot(
+            repository,
+            repository.fetch(self.base_name) if self.forge else repository.local_base(self.base_name),
+        )
+        self.space = Workspace(self.base, self.checkout.root, True, self.checkout)
+        for topic in topics or sorted({*self.space.topics, *(own.topic for own in board.open)}):
+            self._guarded(partial(self._topic, topic, board))
+
+    def _guarded(self, step: Callable[[], None]) -> bool:
+        try:
+            step()
+        except DocgraftError as error:
+            if all(str(error) != str(known) for known in self.outcome.errors):
+                self.outcome.errors.append(error)
+            return not isinstance(error, RemoteError)
+        return True
+
+    def _topic(self, topic: str, board: Board) -> None:
+        history = History(board, topic, self.space.ledgers(topic))
+        jobs = Jobs(
+            self.checkout, self.space, self.base, topic, history, self.wish, partial(self._branch, topic)
+        )
+        steps = [partial(self._warn_if_merged_early, own) for own in history.closed]
+        steps += [
+            partial(self._sync, partial(jobs.for_open, own), history)
+            for own in history.open
+            if own.name not in history.memory.ledgers
+        ]
+        steps += [partial(self._sync, job, history) for job in jobs.due()]
+        for step in steps:
+            # After a failure of the forge, what the later ones may propose is unknown.
+            if not self._guarded(step):
+                return
+
+    def _branch(self, topic: str, name: str) -> Branch:
+        repository = self.repository
+        head = repository.resolve(f"{FETCHED if self.forge else 'refs'}/heads/docgraft/{topic}/{name}")
+        branch = Branch.at(repository, head, self.base.sha)
+        if branch.shared and self.forge and repository.is_shallow:
+            repository.fetch(self.base_name, whole=True)
+            return Branch.at(repository, head, self.base.sha)
+        return branch
+
+    def _sync(self, find: Callable[[], Job | None], history: History) -> None:
+        if not (job := find()):
+            return
+        if self.forge:
+            sync = Sync(self.forge, self.base, self.base_name, self.space.settings.pull_requests, job)
+            try:
+                done = sync.run()
+            except DocgraftError as error:
+                if job.pull_request and not isinstance(error, RemoteError):
+                    history.claim(job.pull_request.number, sync.before.applied, sync.before)
+                    sync.fail(error)
+                raise
+        else:
+            done = self._commit_locally(job)
+        if done.pull_request:
+            history.claim(done.pull_request.number, job.state.applied, job.state)
+        earlier = self.outcome.done.get(done.proposal.branch)
+        done.action = earlier.action if earlier and done.action == "unchanged" else done.action
+        self.outcome.done[done.proposal.branch] = done
+
+    def _commit_locally(self, job: Job) -> Done:
+        proposal = job.make(job.asked)
+        if not is_worth_reviewing(proposal.plan):
+            return Done(proposal, "nothing")
+        try:
+            sha = build(job.branch, self.base, proposal, job.files).sha
+        except Conflict as error:
+            raise RemoteError(f"{proposal.branch} was left as it is, because {error}") from None
+        if sha == job.branch.head:
+            return Done(proposal, "unchanged")
+        self.repository.set_branch(proposal.branch, sha, job.branch.head)
+        return Done(proposal, "committed")
+
+    def _warn_if_merged_early(self, own: Own) -> None:
+        """A box may be unticked, and the pull request merged, before the bot has acted on it."""
+        known, state = own.pull_request, own.state
+        if not (self.forge and known.merged and state and not state.warned and state.kind != "retract"):
+            return
+        boxes = read_boxes(known.body)
+        if late := [item for item in state.applied if boxes.get(item) is False]:
+            commands = "\n".join(f"- {code(f'docgraft retract {item} --topic {own.topic}')}" for item in late)
+            text = f"This was merged before I could take out what was unticked, so the document has it. To take it out, run:\n\n{commands}"
+            Thread(self.forge, known).say("merged-early", text)
+            self.forge.edit(
+                known.number, body=with_state(known.body, state.model_copy(update={"warned": True}))
+            )
