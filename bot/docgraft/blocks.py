@@ -23,6 +23,7 @@ _FRONT_MATTER = re.compile(
     r"(?:---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*+[^\n:]{1,80}:)|\+\+\+\n)(?:.*\n)*?(?:---|\.\.\.|\+\+\+)[ \t]*\n"
 )
 _TABLE = r"^(?P<table_head>[^\n]++)\n(?=[^\n|]*+\|)(?P<table_rule> {0,3}[|:-][|:\- \t]*+)$"
+_PLAIN_BULLETS = re.compile(r"([-*+]) (?:\*\*)?[^\s*_-].*\n(?=\1 (?:\*\*)?[^\s*_-])")
 _RULE_CELL = re.compile(r"\s*:?-+:?\s*")
 _LONE_TAG = re.compile(r" {0,3}<[A-Za-z][A-Za-z0-9-]*(?:\s[^<>\n]*)?/>[ \t]*\n")  # <br />
 _RAW_TEXT_TAG = re.compile(r" {0,3}<(pre|script|style|textarea)(?=[\s>])", re.I)
@@ -59,7 +60,12 @@ class _State(BlockState):
 
     def child_state(self, src: str, lazy_line_starts: set[int] | None = None) -> BlockState:
         # Called once per list item, with the cursor just past the next item's first line.
-        self.items.append(self.src.rfind("\n", 0, self.cursor - 1) + 1)
+        start = self.src.rfind("\n", 0, self.cursor - 1) + 1
+        self.items.append(start)
+        # A plain bullet with a like one straight below it is a whole item, so mistune need not look at it.
+        while whole := _PLAIN_BULLETS.match(self.src, start):
+            self.items.append(start := whole.end())
+            self.cursor = self.find_line_end_at(start)
         return _NO_CHILDREN
 
     def add_paragraph(self, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -71,6 +72,7 @@ class Citations:
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
         self.kinds = kinds
         self._patterns = {name: re.compile(kind.pattern, re.A) for name, kind in kinds.items() if name != URL}
+        self._ids = lru_cache(maxsize=2048)(lambda text: tuple(self._scan(text)))
         self._hosts = tuple(f".{host}" for kind in kinds.values() for host in kind.hosts)
 
     def find(self, text: str) -> list[Mention]:
@@ -91,7 +93,7 @@ class Citations:
     def link(self, citation: Citation) -> str:
         return self.kinds[citation.kind].link.replace("{id}", citation.value)
 
-    def _ids(self, text: str) -> Iterator[Mention]:
+    def _scan(self, text: str) -> Iterator[Mention]:
         for name, pattern in self._patterns.items():
             kind = self.kinds[name]
             for match in pattern.finditer(text) if kind.needs in text else ():

@@ -166,6 +166,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def run() -> NoReturn:
     # A run is short and frees little, so looking for cycles as often as the default does only slows it.
     gc.set_threshold(200_000, 50, 100)
+    # docgraft uses none, and looking for them reads every installed package's metadata.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     code = main()
     gc.freeze()
     sys.exit(code)

@@ -44,15 +44,19 @@ def _encoding(data: bytes) -> str:
     if b"\0" in data:
         for name in ("utf-16-le", "utf-16-be"):
             sample = data[:4096].decode(name, "replace")
-            if "\n" in sample and "\0" not in sample and sample.count("\ufffd") < 2:
+            if (
+                3 * sum(" " <= char <= "~" for char in sample) > len(sample) * ("\n" not in sample)
+                and "\0" not in sample
+                and sample.count("\ufffd") < 2
+            ):
                 return name
     lenient = data.decode("utf-8", "ignore")
     valid = len(lenient.encode())
     # Damaged UTF-8 and Latin-1 often decode as GB18030 too, but then as rare characters.
     if valid < len(data) and 10 * (len(data) - valid) > valid - len(lenient):
         chinese = data.decode("gb18030", "replace")
-        foreign = "".join(char for char in chinese if not char.isascii())
-        if "\ufffd" not in chinese and len(foreign.encode("gb2312", "ignore")) > 1.5 * len(foreign):
+        han = "".join(re.findall("[\u3400-\u9fff\ue000-\uf8ff]", chinese))
+        if "\ufffd" not in chinese and len(han.encode("gb2312", "ignore")) >= 1.5 * len(han):
             return "gb18030"
     return "utf-8"
 

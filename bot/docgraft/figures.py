@@ -31,7 +31,7 @@ def find_figures(text: str, rules: Rules) -> list[Figure]:
     found = []
     for match in rules.pattern(_FIGURE).finditer(folded):
         raw, unit, start = match["value"], match["unit"] or "", match.start()
-        unit = "×" if rules.pattern("<<times>>").fullmatch(unit) else unit
+        unit = "×" if rules.is_word(unit, "times") else unit
         before = folded[max(start - 40, 0) : start]
         # In 6.23%-50.1% and Qwen-3.6 the dash is no sign.
         sign = before[-1] if re.search(r"(?<![a-z\d%×])[+-]$", before) else ""
@@ -83,6 +83,9 @@ def disputed(claim: str, evidence: str, rules: Rules) -> list[tuple[Figure, Figu
 
 def metric_words(figure: Figure, rules: Rules) -> frozenset[str]:
     """What a figure measures: the words before it, less those that give its direction."""
-    return tokens(
+    said = tokens(
         rules.pattern("<<up>>|<<down>>|<<faster>>|<<slower>>|<<by>>|<<about>>").sub(" ", fold(figure.subject))
+    )
+    return frozenset(
+        word for word in said if (len(word) > 2 or not word.isascii()) and word not in rules.words["common"]
     )

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -91,14 +90,15 @@ class Folder:
                 real = self.locate(path)
                 with _reporting("write", path):
                     real.parent.mkdir(parents=True, exist_ok=True)
-                    for stale in real.parent.glob(".docgraft-*.tmp") if not staged else ():
+                    for stale in set(real.parent.glob(".docgraft-*.tmp")) - set(
+                        staged.values()
+                    ):  # left by a kill
                         stale.unlink()
-                    handle, name = tempfile.mkstemp(".tmp", ".docgraft-", real.parent)
-                    staged[path] = Path(name)
-                    with os.fdopen(handle, "wb") as file:
+                    staged[path] = real.with_name(f".docgraft-{os.urandom(6).hex()}.tmp")
+                    with staged[path].open("xb") as file:
                         file.write(data)
                         file.flush()
-                        os.fsync(handle)
+                        os.fsync(file.fileno())
                     staged[path].chmod(stat.S_IMODE(real.stat().st_mode) if real.exists() else 0o644)
             for path, temporary in staged.items():
                 with _reporting("write", path):

@@ -5,7 +5,7 @@ import os
 import posixpath
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +40,7 @@ class Repository:
     def __init__(self, top: Path, remote: str) -> None:
         self.remote = remote
         self._env = {"GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        self._snapshots: dict[str, Snapshot] = {}
         self._secrets: list[str] = []
         try:
             self._repo = git.Repo(top)
@@ -96,7 +97,15 @@ class Repository:
         self._secrets += [token, basic]
 
     def resolve(self, name: str) -> str:
-        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+        """The commit that `name` means, or nothing."""
+        try:
+            sha = self._repo.git.get_object_header(f"{name}^{{commit}}")[0] if name.isprintable() else ""
+        except ValueError:
+            return ""
+        return sha.decode() if isinstance(sha, bytes) else sha
+
+    def snapshot(self, sha: str) -> "Snapshot":
+        return self._snapshots.setdefault(sha, Snapshot(self, sha))
 
     def default_branch(self) -> str:
         match = re.match(
@@ -190,29 +199,31 @@ class Repository:
     def size(self, sha: str) -> int:
         return int(self._repo.git.get_object_header(sha)[2])
 
-    def tree(self, start: str, files: Mapping[str, bytes | None]) -> str:
-        """`start`'s tree with these files written, or removed."""
+    def trees(self, start: str, changes: Iterable[Mapping[str, bytes | None]]) -> list[str]:
+        """`start`'s tree after each set of files in turn is written, or removed."""
+        found, known = [], self.snapshot(start)
         with tempfile.TemporaryDirectory() as folder:
             index = {"GIT_INDEX_FILE": str(Path(folder) / "index")}
             self.run("read-tree", start, data=None, **index)
-            listed = self.run("ls-files", "-z", "--stage", "--", *files, data=None, **index)
-            modes = {
-                entry.partition("\t")[2]: entry[:6] for entry in listed.split("\0") if entry[:6] == "100755"
-            }
-            entries = [
-                f"0 {'0' * len(start)}\t{path}"
-                if data is None
-                else f"{modes.get(path, '100644')} {self.run('hash-object', '-w', '--stdin', data=data)}\t{path}"
-                for path, data in files.items()
-            ]
-            self.run(
-                "update-index",
-                "-z",
-                "--index-info",
-                data="\0".join([*entries, ""]).encode(errors="surrogateescape"),
-                **index,
-            )
-            return self.run("write-tree", data=None, **index)
+            for files in changes:
+                entries = "".join(
+                    f"0 {'0' * len(start)}\t{path}\0"
+                    if data is None
+                    else f"{known.mode(path)} {self._store(data)}\t{path}\0"
+                    for path, data in files.items()
+                )
+                self.run(
+                    "update-index",
+                    "-z",
+                    "--index-info",
+                    data=entries.encode(errors="surrogateescape"),
+                    **index,
+                )
+                found.append(self.run("write-tree", data=None, **index))
+        return found
+
+    def _store(self, data: bytes) -> str:
+        return self.run("hash-object", "-w", "--stdin", data=data)
 
     @cached_property
     def _identity(self) -> dict[str, str]:
@@ -250,6 +261,9 @@ class Snapshot:
             for entry in self.repository.run("ls-tree", "-r", "-z", "--full-tree", self.sha).split("\0")
         )
         return {path: (about[:6], about[12:]) for about, _, path in listed if about[7:11] == "blob"}
+
+    def mode(self, path: str) -> str:
+        return "100755" if self._entries.get(path, ("", ""))[0] == "100755" else "100644"
 
     def real(self, path: str) -> str:
         """The path that a symbolic link leads to, inside the commit."""

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from docgraft import ledger
 from docgraft.brief.model import Reading
@@ -23,10 +24,14 @@ class Proposal:
     date: dt.date
     name: str  # of its ledger, and the end of its branch's
     plan: Plan
-    ledger: Ledger
+    sequence: int
     ledger_path: str = ""  # empty outside a repository
     guard: dict[str, bytes] = field(default_factory=dict)
     composed: bool = False  # its brief is in no file yet
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return _ledger(self.topic, self.date, self.plan, self.sequence)
 
     @property
     def branch(self) -> str:
@@ -54,29 +59,41 @@ def propose_brief(
     date = brief.date = brief.date or space.settings.now(topic).date()
     when = dt.datetime.combine(date, brief.time or space.settings.closing(topic, date).time())
     found = arrange(check_brief(reading, facts, space.rules), levels)
-    # A check that the settings raise to an error holds back the item that it is about.
-    errors = {one.line: one.code for one in found if one.severity == "error"}
-    stopped = {
-        item.id: f"the check {errors[line]} stopped it (line {line})"
-        for item in brief.all_items()
-        for line in (item.line, *(placement.line for placement in item.placements))
-        if line in errors
-    }
+    stopped = _stopped(reading, found)
     plan = make_plan(reading, facts, when, decisions, memory, stopped)
     if not plan.patch and plan.having("present"):
         # Held against a document that has taken it in, a brief is stale and nothing in it is new.
         found = check_brief(reading, None, space.rules)
     proposal = wrap(space, topic, date, plan, memory, name)
-    closing = {caveat.label for caveat in proposal.ledger.caveats if caveat.closed}
+    closing = {result.item.closes for result in plan.having("applied", "present")} - {""}
     plan.findings = arrange(
         [*found, *plan.findings, *false_totals(facts), *_overdue(space, topic, memory, date, closing)], levels
     )
     return proposal
 
 
+def _stopped(reading: Reading, findings: list[Finding]) -> dict[str, str]:
+    """A check that the settings raise to an error holds back the item that it is about."""
+    stopped = {}
+    ends = {
+        c.head.line: max(n.line for n in (c.head, *c.nodes))
+        for c in (reading.outline.chunks if reading.outline else ())
+    }
+    for one in (one for one in findings if one.severity == "error"):
+        for increment in reading.brief.increments:
+            if increment.line <= one.line <= ends.get(increment.line, increment.line):
+                placed = [
+                    item for item in increment.items if any(p.line == one.line for p in item.placements)
+                ]
+                above = [item for item in increment.items if item.line <= one.line][-1:]
+                for item in placed or above or increment.items:
+                    stopped[item.id] = f"the check {one.code} stopped it (line {one.line})"
+    return stopped
+
+
 def wrap(space: Workspace, topic: str, date: dt.date, plan: Plan, memory: Memory, name: str = "") -> Proposal:
     name = name or ledger.free_name(str(date), memory.ledgers)
-    proposal = Proposal(topic, date, name, plan, _ledger(topic, date, plan, memory))
+    proposal = Proposal(topic, date, name, plan, len(memory.ledgers))
     if space.in_repository:
         proposal.ledger_path = space.ledger_path(topic, name)
         facts = plan.facts
@@ -89,12 +106,8 @@ def wrap(space: Workspace, topic: str, date: dt.date, plan: Plan, memory: Memory
     return proposal
 
 
-def _ledger(topic: str, date: dt.date, plan: Plan, memory: Memory) -> Ledger:
+def _ledger(topic: str, date: dt.date, plan: Plan, sequence: int) -> Ledger:
     patch = plan.patch
-    blanks, shift = [], 0
-    for splice in patch.splices:
-        blanks += [splice.start + shift + n for n, line in enumerate(splice.lines, 1) if not line.strip()]
-        shift += len(splice.lines) - (splice.end - splice.start)
     records = [
         Record(
             id=result.item.id,
@@ -116,11 +129,11 @@ def _ledger(topic: str, date: dt.date, plan: Plan, memory: Memory) -> Ledger:
         brief=plan.reading.path,
         digest=brief_digest(plan.reading),
         version=plan.version,
-        sequence=len(memory.ledgers),
+        sequence=sequence,
         items=records,
         upkeep=[insert.record() for insert in patch.inserts if not insert.item],
         restated={line + 1: text for line, text in sorted(patch.changes.items())},
-        blanks=blanks,
+        blanks=patch.blanks,
         caveats=_caveats(plan, date),
     )
 

@@ -3,17 +3,18 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from jinja2 import DictLoader, StrictUndefined, TemplateError
-from jinja2.sandbox import SandboxedEnvironment
 from pydantic import BaseModel, ConfigDict, Field
 
 from docgraft.citations import Citations, Kind
 from docgraft.errors import DocgraftError
 from docgraft.text import fold
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _PACKAGED = Path(__file__).parent / "rules"
 FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "rules"
@@ -56,18 +57,12 @@ class Rules:
         self.words["kinds"] = [word for name in self.kinds for word in self.words[f"kind_{name}"]]
         self._templates = dict(templates or {})
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self._lists: dict[str, list[str]] = {}
         self._prefixes = {_tight(one.prefix): name for name, one in self.series.items()}
         prefixes = sorted((re.escape(one.prefix) for one in self.series.values()), key=len, reverse=True)
         spelled = "|".join(prefixes).replace(r"\ ", " ?")
         # D236, P0 #232. Matched against `narrow` text, since case tells D3 from d3.
         self.label = re.compile(rf"(?<![A-Za-z0-9_./#])({spelled}) ??(\d{{1,6}})(?![A-Za-z0-9_]|\.\d)")
-        self._jinja = SandboxedEnvironment(
-            loader=DictLoader(self._templates),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-        )
 
     def pattern(self, source: str) -> re.Pattern[str]:
         """A pattern for folded text, in which `<<name>>` is any word or pattern of that name."""
@@ -82,21 +77,38 @@ class Rules:
         if name not in self.words:
             source = self._expand(defaults("patterns")[name])
             return f"(?x:{source[4:]})" if source.startswith("(?x)") else source
-        known = sorted({fold(word) for word in self.words[name] if word}, key=lambda w: (-len(w), w))
-        latin = [re.escape(word) for word in known if word.isascii() and word[0].isalpha()]
-        other = [re.escape(word) for word in known if not (word.isascii() and word[0].isalpha())]
+        latin = [re.escape(word) for word in self._folded(name) if _is_latin(word)]
+        other = [re.escape(word) for word in self._folded(name) if not _is_latin(word)]
         whole = [f"(?<![a-z])(?:{'|'.join(latin)})(?![a-z])"] if latin else []
         return "|".join([*other, *whole]) or "(?!)"
 
     def has(self, name: str, text: str) -> bool:
         """Whether `text` holds a word, or matches the pattern, of that name."""
-        return self.pattern(f"<<{name}>>").search(fold(text)) is not None
+        folded = fold(text)
+        if name not in self.words:
+            return self.pattern(f"<<{name}>>").search(folded) is not None
+        # Compiling patterns is most of a short run, and a list that no text needs is never compiled.
+        found = [word for word in self._folded(name) if word in folded]
+        return bool(found) and (
+            not all(map(_is_latin, found)) or bool(self.pattern(f"<<{name}>>").search(folded))
+        )
+
+    def _folded(self, name: str) -> list[str]:
+        if name not in self._lists:
+            self._lists[name] = sorted(
+                {fold(word) for word in self.words[name] if word}, key=lambda w: (-len(w), w)
+            )
+        return self._lists[name]
+
+    def is_word(self, text: str, *names: str) -> bool:
+        """Whether `text` is a word of one of these lists, and nothing else."""
+        return any(fold(text) in self._folded(name) for name in names)
 
     def series_of(self, label: re.Match[str]) -> str:
         return self._prefixes[_tight(label[1])]
 
     def kind_named(self, word: str) -> str:
-        return next(name for name in self.kinds if word in map(fold, self.words[f"kind_{name}"]))
+        return next(name for name in self.kinds if self.is_word(word, f"kind_{name}"))
 
     def title(self, kind: str) -> str:
         return self.kinds[kind].title or kind
@@ -105,14 +117,34 @@ class Rules:
         """The few words that docgraft itself adds to a document."""
         return dict(defaults("phrases")[language])
 
+    @cached_property
+    def _jinja(self) -> "Environment":
+        # A plain dry run renders nothing, and importing Jinja2 would be a tenth of its time.
+        from jinja2 import DictLoader, StrictUndefined
+        from jinja2.sandbox import SandboxedEnvironment
+
+        return SandboxedEnvironment(
+            loader=DictLoader(self._templates),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+
     def render(self, template: str, /, **values: object) -> str:
         if template not in self._templates:
             self._templates[template] = (FOLDER / "templates" / template).read_text(encoding="utf-8")
+        from jinja2 import TemplateError
+
         try:
             return self._jinja.get_template(template).render(values)
         except (TemplateError, ArithmeticError, TypeError, ValueError, RecursionError) as error:
             line = getattr(error, "lineno", None)
             raise DocgraftError(f"the template failed: {error}", template, line) from None
+
+
+def _is_latin(word: str) -> bool:
+    return word.isascii() and word[0].isalpha()
 
 
 def _tight(prefix: str) -> str:

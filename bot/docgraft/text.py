@@ -7,8 +7,7 @@ from functools import lru_cache
 _WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord(wide): ord(narrow) for wide, narrow in zip("\u3000\xa0\u202f\u2009−・‧【】", "    -··[]", strict=True)
 }
-_LOWER = {code: code + 32 for code in range(65, 91)}
-_FOLD = _LOWER | {wide: _LOWER.get(narrow, narrow) for wide, narrow in _WIDTH.items()}
+_WIDE = re.compile("[\uff01-\uff5e\u3000\xa0\u202f\u2009−・‧【】]")
 _CLOSERS = {"(": ")", "[": "]", "“": "”", "「": "」", "『": "』", "《": "》", '"': '"', "`": "`"}
 _BRACKET = re.compile('[()\\[\\]“”「」『』《》"`]')
 HAN = re.compile("[\u4e00-\u9fff]+")
@@ -18,19 +17,22 @@ LINK = re.compile(r"(!?)\[([^\[\]\n]{0,500})\]\(<?((?:[^()\s<>]|\([^()\s]*\)){0,
 _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9-]*(?:\s[^<>\n]{0,500})?/?>")  # <b>, <a name="x">
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")  # \~
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_NOT_ALNUM = re.compile(r"[\W_]+")
 _HAN_DIGITS = "〇一二三四五六七八九"
+_FULL_WIDTH = re.compile("[^\0-\u2e7f]")
 HIDDEN = "\0"
 
 
 def narrow(text: str) -> str:
     """`text` with full-width forms made ASCII. Every position stays where it was."""
-    return text if text.isascii() else text.translate(_WIDTH)
+    return text if text.isascii() else _WIDE.sub(lambda wide: chr(_WIDTH[ord(wide[0])]), text)
 
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """`narrow`, in lower case: the form that the vocabulary is matched against."""
-    return text.lower() if text.isascii() else text.translate(_FOLD)
+    # Bytes lower only ASCII letters; str.lower would make some others longer.
+    return narrow(text).encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
 
 
 @lru_cache(maxsize=4096)
@@ -38,13 +40,14 @@ def outer(text: str) -> str:
     """`fold`, with whatever stands inside brackets, quotes and code spans hidden."""
     folded = fold(text)
     parts, shown = [], 0
-    for start, end in enclosed(folded):
+    for start, end in enclosed(text):
         parts += [folded[shown : start + 1], HIDDEN * (end - start - 2)]
         shown = end - 1
     return "".join(parts) + folded[shown:]
 
 
-def enclosed(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=4096)
+def enclosed(text: str) -> tuple[tuple[int, int], ...]:
     """The spans of the outermost pairs of brackets or quotes, their marks included."""
     spans: list[tuple[int, int]] = []
     waiting: list[tuple[str, int]] = []
@@ -59,7 +62,7 @@ def enclosed(text: str) -> list[tuple[int, int]]:
             spans.append((start, mark.end()))
         elif char in _CLOSERS:
             waiting.append((_CLOSERS[char], mark.start()))
-    return spans
+    return tuple(spans)
 
 
 def split(text: str, separator: re.Pattern[str]) -> list[str]:
@@ -122,7 +125,7 @@ def coverage(part: str, whole: str) -> float:
 
 def bare(text: str) -> str:
     """Letters and digits alone, to compare names."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    return _NOT_ALNUM.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def mentions(text: str, name: str) -> bool:
@@ -144,7 +147,7 @@ def _alnum(char: str) -> bool:
 
 def width(text: str) -> int:
     """Terminal columns, which is also a fair measure of reading time across the two languages."""
-    return len(text) if text.isascii() else sum(1 + (char >= "\u2e80") for char in text)
+    return len(text) if text.isascii() else len(text) + len(_FULL_WIDTH.findall(text))
 
 
 def is_chinese(text: str) -> bool:

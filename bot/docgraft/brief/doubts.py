@@ -37,7 +37,7 @@ def read_doubts(outline: Outline, cleaner: Cleaner) -> list[Doubt]:
 
 
 def _is_field(node: Node, rules: Rules) -> bool:
-    return rules.pattern("<<doubt_detail>>|<<doubt_advice>>").fullmatch(split_label(node)[0]) is not None
+    return rules.is_word(split_label(node)[0], "doubt_detail", "doubt_advice")
 
 
 def _opens_doubt(node: Node, rules: Rules) -> bool:
@@ -69,6 +69,8 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
         doubt.status = "closed"
     elif rules.has("carried", text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]):
         doubt.status = "carried"
+    status = rules.pattern(r"\W*(?:<<closed>>|<<carried>>) ?[:,]").match(fold(title))
+    title = title[status.end() :] if status else title
     doubt.deadline = next(filter(None, (find_deadline(node.text, rules) for node in (head, *body))), "")
     doubt.title = without_deadline(cleaner.clean(title.replace("⚠", "")), rules).removesuffix("矛盾")
     doubt.detail = _detail(doubt.title, body, cleaner)
@@ -84,11 +86,7 @@ def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
     """The few clean claims that say what the conflict is."""
     rules = cleaner.rules
     labelled = [(split_label(node), node) for node in body]
-    texts = [
-        value
-        for (label, value), _ in labelled
-        if value and rules.pattern("<<doubt_detail>>").fullmatch(label)
-    ]
+    texts = [value for (label, value), _ in labelled if value and rules.is_word(label, "doubt_detail")]
     texts = texts or [
         node.text for node in body if not _is_field(node, rules) and not cleaner.is_process(node.text)
     ]

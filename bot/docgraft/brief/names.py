@@ -78,7 +78,7 @@ def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
     if colon := re.search(r": |(?<![a-z\d]):|:(?=[^\x00-\x7f])", outer(name)):
         name, after = name[: colon.start()], f"{name[colon.end() :]} {after}"
     name = trim(name)
-    return name[1:-1] if enclosed(name) == [(0, len(name))] else name, trim(after)
+    return name[1:-1] if enclosed(name) == ((0, len(name)),) else name, trim(after)
 
 
 def split_head(node: Node) -> tuple[str, str]:

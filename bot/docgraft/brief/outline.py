@@ -80,7 +80,7 @@ def field_of(node: Node, rules: Rules) -> str | None:
         return None
     if match := rules.pattern(_FIELD).fullmatch(label):
         return match.lastgroup
-    if rules.pattern("<<role_primary>>|<<role_secondary>>").fullmatch(label):
+    if rules.is_word(label, "role_primary", "role_secondary"):
         return "role"
     return "relation" if rules.pattern("<<relation_label>>").fullmatch(label) else None
 

@@ -106,7 +106,7 @@ def _lines(nodes: list[Node], rules: Rules) -> list[tuple[int, str]]:
         label, value = split_label(node)
         below = lines and node.kind != "row" and node.depth > lines[-1][0].depth
         if below and not section_references(text, rules) and not rules.pattern(_ROLE).fullmatch(label):
-            if rules.pattern("<<anchor_label>>").fullmatch(label):
+            if rules.is_word(label, "anchor_label"):
                 text = value if rules.has("anchor", f"→ {value}") else f"after {value},"
             lines[-1] = (lines[-1][0], f"{lines[-1][1]} → {text}")
         else:

@@ -55,7 +55,7 @@ def read_json(text: str, path: str, data: bytes) -> Reading:
     if not brief.increments and not (brief.quiet and not reading.findings):
         first = reading.findings[0] if reading.findings else None
         raise DocgraftError(
-            first.message if first else "no increments were found.", path, first and first.line
+            first.message if first else "no increments were found.", path, first.line if first else 1
         )
     for key in dict.fromkeys(_unknown_keys(brief)):
         cause = (

@@ -1,7 +1,9 @@
 """Check a brief's figures against each other, and its items against what the document says."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from docgraft.blocks import Block
 from docgraft.brief.jargon import CLAUSES
@@ -9,6 +11,8 @@ from docgraft.brief.model import Item
 from docgraft.brief.names import position
 from docgraft.checks.context import Context
 from docgraft.document.facts import Facts
+from docgraft.document.model import ENTRY_KINDS, Document
+from docgraft.document.sections import Section
 from docgraft.figures import Figure, disputed, find_figures, metric_words
 from docgraft.findings import Finding, at_lines
 from docgraft.rules import Rules
@@ -67,10 +71,15 @@ def _same_thing(
     if len(figure.value.replace(".", "").strip("0")) > 2:
         return True
     together = line in chunk_of and chunk_of[line] == chunk_of.get(other_line)
-    near = [
-        words[max(at.start - 100, 0) : at.start] for words, at in ((text, figure), (other_text, other_figure))
-    ]
-    named = any(all(position(item, words) is not None for words in near) for item in context.items)
+
+    def is_about(item: Item, use: tuple[int, str, Figure]) -> bool:
+        at, said, one = use
+        own = at in chunk_of and any(
+            one.text in point and coverage(point, said) == 1 for point in item.points
+        )
+        return own or position(item, said[max(one.start - 100, 0) : one.start]) is not None
+
+    named = any(is_about(item, one) and is_about(item, other) for item in context.items)
     return (
         named
         or (
@@ -117,28 +126,52 @@ def against_document(context: Context) -> Iterator[Finding]:
         return
     document = facts.document
     items = [item for increment in context.brief.increments for item in increment.items]
-    known: dict[int, tuple[str, str]] = {}
+    indexes: dict[Section, _Index] = {}
     for item in items:
-        entries = _entries_near(item, facts)
-        for block in entries:
-            if block.start not in known:
-                known[block.start] = (document.name(block), fold(document.body(block)))
-        described = [(block, *known[block.start]) for block in entries]
+        described = []
+        for section in _sections_near(item, facts):
+            if section not in indexes:
+                indexes[section] = _Index(document, section)
+            described += indexes[section].about(item)
         yield from _duplicates(item, described, context, facts)
         yield from _contradictions(item, described, context, facts)
 
 
-def _entries_near(item: Item, facts: Facts) -> list[Block]:
-    document = facts.document
-    sections = [found for placement in item.placements for found in document.tree.find(placement.section)[:1]]
-    sections = document.tree.sections if len(document.text) < _WHOLE_DOCUMENT else sections
-    return [
-        block
-        for section in sections
-        if facts.holds_entries(section)
-        for block in section.blocks
-        if block.kind in ("item", "row", "paragraph")
-    ]
+class _Index:
+    """A section's entries, so that an item is compared only with those that could be about it."""
+
+    def __init__(self, document: Document, section: Section) -> None:
+        blocks = [block for block in section.blocks if block.kind in ENTRY_KINDS]
+        self.entries = [(block, document.name(block), fold(document.body(block))) for block in blocks]
+        self._by_token: dict[str, list[int]] = {}
+        for index, (_, name, _) in enumerate(self.entries):
+            for token in (*tokens(name), bare(name)):
+                self._by_token.setdefault(token, []).append(index)
+
+    def about(self, item: Item) -> list[tuple[Block, str, str]]:
+        shared = Counter(
+            n for token in tokens(f"{item.title} {item.summary}") for n in self._by_token.get(token, ())
+        )
+        found = {n for n, count in shared.items() if count > 2} | set(
+            self._by_token.get(bare(item.title), ())
+        )
+        claims = (item.title, *item.points)
+        subjects = {fold(name) for claim in claims if "20" in claim and (name := _subject(claim, item))}
+        for word in (item.id, *subjects):
+            found.update(n for n, (_, _, text) in enumerate(self.entries) if word in text)
+        return [self.entries[n] for n in sorted(found)]
+
+
+def _subject(claim: str, item: Item) -> str:
+    name = _NAME.search(claim[:30]) or _NAME.match(item.title)
+    return name[0] if name else ""
+
+
+def _sections_near(item: Item, facts: Facts) -> list[Section]:
+    tree = facts.document.tree
+    own = [found for placement in item.placements for found in tree.find(placement.section)[:1]]
+    sections = tree.sections if len(facts.document.text) < _WHOLE_DOCUMENT else own
+    return list(filter(facts.holds_entries, sections))
 
 
 def _duplicates(
@@ -179,43 +212,47 @@ def _months(text: str, rules: Rules) -> set[str]:
 def _contradictions(
     item: Item, entries: list[tuple[Block, str, str]], context: Context, facts: Facts
 ) -> Iterator[Finding]:
-    rules, document = context.rules, facts.document
-    dated = [(claim, months) for claim in (item.title, *item.points) if (months := _months(claim, rules))]
-    figures = [figure for point in item.points for figure in find_figures(point, rules) if figure.measured]
-    for claim, months in dated:
-        subject = _NAME.search(claim[:30]) or _NAME.match(item.title)
-        event = tokens(rules.pattern("<<month>>").sub(" ", fold(claim))) - tokens(
-            subject[0] if subject else ""
-        )
-        for block, name, text in entries if subject else ():
-            for clause in (
-                split(plain(document.body(block)), CLAUSES)
-                if subject and fold(subject[0]) in text and "20" in text
-                else ()
-            ):
-                named = subject and (mentions(clause[:60], subject[0]) or bare(name) == bare(subject[0]))
-                other = _months(clause, rules) if named else set()
-                shared = [token for token in event & tokens(clause) if len(token) > 3 or not token.isascii()]
-                versions = [{word for word in words(one) if "." in word} for one in (claim, clause)]
-                if (
-                    other
-                    and not other & months
-                    and len(shared) >= 2 + (not shared[0].isascii() if shared else 0)
-                    and (versions[0] <= versions[1] or not versions[1])
-                ):
-                    message = f"The brief has {min(months)} (“{shorten(claim, 80)}”), but line {block.start + 1} of the document has {min(other)} (“{shorten(clause, 80)}”)."
-                    yield context.found("contradicts-document", item.line, message)
-                    return
-    for block, name, text in entries if figures else ():
-        if (item.id not in text or not item.ids) and bare(name) != bare(item.title):
-            continue
-        stated = [figure for figure in find_figures(plain(document.body(block)), rules) if figure.measured]
-        for new, old in ((new, old) for new in figures for old in stated if new.unit == old.unit):
-            metric, was = metric_words(new, rules), metric_words(old, rules)
-            agreed = any(one.value == new.value for one in stated) or any(
-                one.value == old.value for one in figures
+    rules = context.rules
+    for block, name, text in entries:
+        said = plain(facts.document.body(block))
+        own = (item.ids and item.id in text) or bare(name) == bare(item.title)
+        if clash := _other_date(item, name, said, rules) or (own and _other_figure(item, said, rules)):
+            message = f"For {shorten(item.title, 60)} the brief has {clash[0]}, but line {block.start + 1} of the document has {clash[1]}."
+            yield context.found("contradicts-document", item.line, message)
+            return
+
+
+def _other_date(item: Item, name: str, said: str, rules: Rules) -> tuple[str, str] | None:
+    """The same thing and the same event, in another month."""
+    for claim in (item.title, *item.points) if "20" in said else ():
+        months, subject = _months(claim, rules), _subject(claim, item)
+        for clause in split(said, CLAUSES) if months and subject else ():
+            other = (
+                _months(clause, rules)
+                if mentions(clause[:60], subject) or bare(name) == bare(subject)
+                else set()
             )
-            if metric and not agreed and len(metric & was) >= 0.7 * min(len(metric), len(was) or 99):
-                message = f"For {shorten(item.title, 60)} the brief has {_quote(new)}, but line {block.start + 1} of the document has {_quote(old)}."
-                yield context.found("contradicts-document", item.line, message)
-                return
+            event = tokens(rules.pattern("<<month>>").sub(" ", fold(claim))) - tokens(subject)
+            # Two words, or three Chinese pairs, which is two Chinese words.
+            shared = sum(
+                3 if token.isascii() else 2
+                for token in event & tokens(clause)
+                if len(token) > 3 or not token.isascii()
+            )
+            ours, theirs = ({word for word in words(one) if "." in word} for one in (claim, clause))
+            if other and not other & months and shared >= 6 and (ours <= theirs or not theirs):
+                return f"{min(months)} (“{shorten(claim, 80)}”)", f"{min(other)} (“{shorten(clause, 80)}”)"
+    return None
+
+
+def _other_figure(item: Item, said: str, rules: Rules) -> tuple[str, str] | None:
+    ours, theirs = (
+        [one for one in find_figures(text, rules) if one.measured] for text in (" ; ".join(item.points), said)
+    )
+    agreed = {one.value for one in ours} & {one.value for one in theirs}
+    for new, old in product(ours, theirs):
+        metric, was = metric_words(new, rules), metric_words(old, rules)
+        alike = metric and was and len(metric & was) >= 0.7 * min(len(metric), len(was))
+        if alike and new.unit == old.unit and not {new.value, old.value} & agreed:
+            return _quote(new), _quote(old)
+    return None

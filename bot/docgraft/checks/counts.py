@@ -64,6 +64,13 @@ def claims(context: Context) -> list[Claim]:
             listed = [] if new and any(rules.has("carried", piece) for piece in listed) else listed
             ids = rules.citations.ids(" ".join(listed))
             found.append(Claim(int(match["count"]), node.line, kinds, new, listed, ids))
+        # "New arXiv ids: …" states no count, but is a list of new ids all the same.
+        if (
+            label := rules.pattern(r"\W*<<called_new>> ?(?P<kind><<kinds>>)(?=:)").match(folded)
+        ) and not matches:
+            listed = _listed(node, label.end(), nodes[index + 1 : index + 60])
+            if ids := rules.citations.ids(" ".join(listed)):
+                found.append(Claim(len(ids), node.line, [rules.kind_named(label["kind"])], True, listed, ids))
     return found
 
 

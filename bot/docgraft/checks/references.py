@@ -137,6 +137,8 @@ def id_tables(context: Context) -> Iterator[Finding]:
     """The brief's recaps must give an item the title and the targets that its increment gives it."""
     assert context.outline
     rules = context.rules
+    facts = context.facts
+    upkeep = {one.key for one in facts.document.tree.sections if not facts.is_target(one)} if facts else set()
     for node in context.outline.under("ids", "priorities"):
         ids = [citation.value for citation in rules.citations.ids(node.text)]
         references = section_references(node.text, rules)
@@ -158,15 +160,6 @@ def id_tables(context: Context) -> Iterator[Finding]:
                 continue
             keys = [one.section for one in item.placements]
             listed = [key for _, _, key in (references if row else references[:1])]
-            upkeep = (
-                {
-                    section.key
-                    for section in context.facts.document.tree.sections
-                    if not context.facts.is_target(section)
-                }
-                if context.facts
-                else set()
-            )
             extra = [key for key in listed if key not in keys and key not in upkeep]
             if extra and keys and all(key[:1].isdigit() for key in keys):
                 message = f"Line {node.line} sends {shorten(item.title, 60)} ({item.id}) to §{', §'.join(extra)}, but its increment (line {item.line}) names §{', §'.join(keys)}. The increment was followed."

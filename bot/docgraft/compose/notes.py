@@ -101,7 +101,7 @@ class _NoteReader:
             found[0].ids = cited[:1]
         for mention in found if cited else ():
             mention.topic = mention.topic or next(
-                (v for k, v in front.items() if self.rules.pattern("<<note_topic>>").fullmatch(k)), ""
+                (v for k, v in front.items() if self.rules.is_word(k, "note_topic")), ""
             )
         return [mention for mention in found if mention.title or mention.ids]
 
@@ -235,7 +235,7 @@ class _NoteReader:
         mention = self.named(row.line, name)
         self.cite(mention, row.text)
         for title, cell in words:
-            if rules.pattern("<<note_topic>>").fullmatch(title):
+            if rules.is_word(title, "note_topic"):
                 mention.topic = cell
             elif rules.pattern(r"\W*<<note_discard>>(?:\W.*)?").fullmatch(fold(cell)):
                 mention.discarded = True
@@ -260,7 +260,7 @@ class _NoteReader:
             label, value = split_label(node)
             name = field_of(node, rules)
             opening = rules.citations.find(node.text[:200])
-            if rules.pattern("<<note_topic>>").fullmatch(label):
+            if rules.is_word(label, "note_topic"):
                 mention.topic = value
             elif name == "points":
                 body.append(node.with_text(value))
@@ -335,7 +335,7 @@ def _read_candidates(text: str, path: str, rules: Rules) -> list[Mention]:
         mention = reader.named(1, said.get("title") or said.get("name", ""))
         reader.cite(mention, " ".join(value for key, value in said.items() if rules.has("note_link", key)))
         for key, value in said.items():
-            if rules.pattern("<<note_body>>").fullmatch(key):
+            if rules.is_word(key, "note_body"):
                 reader.say(mention, value)
         found += [mention] if mention.title or mention.ids else []
     return found

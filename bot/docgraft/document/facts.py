@@ -27,6 +27,7 @@ class Facts:
     def __init__(self, document: Document, topic: Topic) -> None:
         self.document, self.topic, self.rules = document, topic, document.rules
         self._sections = [s for s in document.tree.sections if not document.tree.is_title(s)]
+        self._targets: dict[Section, bool] = {}
         self.log = self._find_log()
         history = set(self.log.subtree()) if self.log else set()
         self.header = self._find_header()
@@ -73,6 +74,11 @@ class Facts:
 
     def is_target(self, section: Section) -> bool:
         """Whether an item may be routed there."""
+        if section not in self._targets:
+            self._targets[section] = self._is_target(section)
+        return self._targets[section]
+
+    def _is_target(self, section: Section) -> bool:
         if not self.holds_entries(section) or self.document.tree.is_title(section):
             return False
         parent = section.parent
@@ -106,7 +112,11 @@ class Facts:
 
     def _is_called(self, words: str, section: Section) -> bool:
         """Whether the title is one of the words, give or take an emoji and a short addition."""
-        if len(section.title) > 60 or self.document.tree.is_title(section):
+        if (
+            len(section.title) > 60
+            or self.document.tree.is_title(section)
+            or not self.rules.has(words, section.title)
+        ):
             return False
         source = rf"\W*(?:[^\x00-\x7f]{{0,4}}|sota |full |all )<<{words}>>(?:[^\x00-\x7f]{{0,3}}| list)\W*(?:\(.*)?"
         return self.rules.pattern(source).fullmatch(fold(section.title)) is not None

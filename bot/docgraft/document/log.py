@@ -40,4 +40,5 @@ def newest_log_entry(facts: Facts) -> tuple[Block | None, bool]:
         if b.kind != "item"
     )
     first = way < 0 or (not way and bool(said))
-    return keyed[0 if first else -1][1], first
+    # In a numbered log a new line goes last whatever the order, so the place alone does not tell.
+    return max(keyed if first else keyed[::-1], key=lambda one: one[0])[1], first

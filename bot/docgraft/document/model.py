@@ -27,6 +27,7 @@ class Document:
         self.blocks = parse_blocks(self.lines)
         self.visible = visible_lines(self.lines, self.blocks)
         self.tree = Tree(self.visible, self.blocks)
+        self._names: dict[int, str] = {}
         self._starts = [block.start for block in self.blocks]
         self._headings = [section.line - 1 for section in self.tree.sections]
 
@@ -88,6 +89,11 @@ class Document:
 
     def name(self, block: Block) -> str:
         """What an entry is called: its leading bold text, link or cell, else its first words."""
+        if block.start not in self._names:
+            self._names[block.start] = self._name(block)
+        return self._names[block.start]
+
+    def _name(self, block: Block) -> str:
         text = self.body(block)[:600].lstrip()
         if block.kind == "row":
             text = next((cell.strip() for cell in cells(text) if not cell.strip().isdigit()), "")

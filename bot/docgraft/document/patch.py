@@ -1,8 +1,9 @@
 """Splices into a document's lines. Whatever a patch does not name stays byte for byte."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 from docgraft.document.model import Document
@@ -62,7 +63,7 @@ class Patch:
         return bool(self.inserts or self.changes)
 
     @cached_property
-    def splices(self) -> list[Splice]:
+    def _laid_out(self) -> list[Splice]:
         raw, lines = self.document.raw, self.document.lines
         ordered = sorted(self.inserts, key=lambda one: (one.gap.at, one.gap.form != "line", one.gap.before))
         gaps = {at: list(inserts) for at, inserts in groupby(ordered, lambda one: one.gap.at)}
@@ -73,7 +74,32 @@ class Patch:
                 new.append(changed + raw[at][len(lines[at]) :])
             splices.append(Splice(at, at + (at in self.changes), new))
             shift += len(new) - (at in self.changes)
-        return self._unterminated(splices) if splices and raw[-1] == lines[-1] else splices
+        return splices
+
+    @cached_property
+    def splices(self) -> list[Splice]:
+        unterminated = self.document.raw[-1] == self.document.lines[-1]
+        return self._unterminated(list(self._laid_out)) if self and unterminated else self._laid_out
+
+    @cached_property
+    def _shifts(self) -> tuple[list[int], list[int]]:
+        growth = (len(splice.lines) - (splice.end - splice.start) for splice in self._laid_out)
+        return [splice.start for splice in self._laid_out], [0, *accumulate(growth)]
+
+    def moved(self, line: int) -> int:
+        """Where an old line stands in the new text."""
+        starts, shifts = self._shifts
+        return line + shifts[bisect_right(starts, line)]
+
+    @property
+    def blanks(self) -> list[int]:
+        """The blank lines that the patch adds, counted from 1 in the new text."""
+        return [
+            splice.start + shift + n
+            for splice, shift in zip(self._laid_out, self._shifts[1], strict=False)
+            for n, line in enumerate(splice.lines, 1)
+            if not line.strip()
+        ]
 
     def _unterminated(self, splices: list[Splice]) -> list[Splice]:
         """A file that ends without a newline still does."""

@@ -49,6 +49,11 @@ def same_version(one: str, other: str) -> bool:
     return fold(one).lstrip("v") == fold(other).lstrip("v")
 
 
+def _series(version: str) -> str:
+    """All but the last number. A version from another series is some other thing's."""
+    return fold(version).lstrip("v").rpartition(".")[0]
+
+
 def totals_in(text: str, rules: Rules, line: int = 0) -> list[tuple[str, Spot]]:
     """Each kind that `text` gives a count for, whichever comes first, the kind or the count."""
     folded = fold(text)
@@ -102,7 +107,7 @@ def find_versions(
         if (match := labelled.search(fold(lines[line][:500])))
     ]
     for title, line, offset, cell in table_cells(document, header):
-        if rules.pattern("<<version>>").fullmatch(title) and (match := re.search(_VALUE, fold(cell))):
+        if rules.is_word(title, "version") and (match := re.search(_VALUE, fold(cell))):
             found.append(Spot.of(line, lines[line], match, "value", offset))
     for line in header:
         text = fold(lines[line][:500])
@@ -114,7 +119,7 @@ def find_versions(
         stands_out = document.block_at(line).kind == "heading" or re.search(
             r"^\W*$|[·|] ?\**$|version-$", before
         )
-        if (stands_out or any_number) and (not found or same_version(spot.text, found[0].text)):
+        if (stands_out or any_number) and (not found or _series(spot.text) == _series(found[0].text)):
             found.append(spot)
     leading = rules.pattern(rf"{_LEADING}<<version>>{_GLUE}{_VALUE}")
     for line in elsewhere:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import partial
 
 from docgraft.blocks import MARKER, Block
 from docgraft.document.facts import Facts
@@ -37,12 +38,12 @@ class Entries:
             first, *rest = self._templated(wording, slot)
             return [marker + first, *(" " * len(marker) + line for line in rest)]
         if (section, slot.gap.form) not in self._shapes:
-            wider = self.slots.borrowed(section)
+            wider = partial(self.slots.borrowed, section)
             samples = [block for block in self.slots.entries(section) if block.kind == slot.gap.form]
             samples = sorted(samples, key=lambda block: abs(block.start - slot.gap.at))[:30] or list(
                 slot.samples
             )
-            self._shapes[section, slot.gap.form] = Shape(self.document, samples or wider, wider, self.voice)
+            self._shapes[section, slot.gap.form] = Shape(self.document, samples or wider(), wider, self.voice)
         first, *rest = self._shapes[section, slot.gap.form].write(wording, len(marker))
         return [marker + first, *rest]
 

@@ -110,7 +110,7 @@ class _Lister:
         for index, cell in enumerate(cells(self.document.lines[line])):
             if self._mentions(cell):
                 values[index] = self._like(cell.strip(), citation, name)
-            elif self.document.rules.pattern("<<kinds>>").fullmatch(cell.strip().lower()):
+            elif self.document.rules.is_word(cell.strip().lower(), "kinds"):
                 values[index] = cell.strip()
         if slot.model and self.slots.is_numbered(slot.model) and 0 not in values:
             values[0] = str(
@@ -185,8 +185,13 @@ class _Lister:
             block,
         )
         slot = replace(slot, gap=replace(slot.gap, at=block.end)) if slot.gap.form == "item" else slot
-        cites = [fill(later if "{id}" in later else template, id=citation.value) for citation in new]
-        rows = (cites[index : index + size] for index in range(0, len(cites), size))
+        rows = (
+            [
+                fill(later if n and "{id}" in later else template, id=one.value)
+                for n, one in enumerate(new[index : index + size])
+            ]
+            for index in range(0, len(new), size)
+        )
         return [self._insert(slot, opening + (glue[0] if glue else " · ").join(row), "") for row in rows]
 
 

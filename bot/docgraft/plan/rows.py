@@ -53,9 +53,7 @@ class Table:
         """A row with the header's number of cells, padded as the rows around it are."""
         written = []
         for index in range(len(self.titles)):
-            blank = commonest(
-                (cell for cell in self.column(index) if cell in ("-", "—", "–", "N/A", "?", "Unknown")), ""
-            )
+            blank = commonest((cell for cell in self.column(index) if cell in ("-", "—", "–", "N/A")), "")
             value = re.sub(r"\\?\|", r"\\|", values.get(index) or blank)
             raw = [row[index] for row in self._padded if index < len(row)]
             pad = " " if not raw or raw[0][:1] == " " or raw[0][-1:] == " " else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from docgraft.citations import URL, Citation
 from docgraft.document.model import Document
 from docgraft.escape import inline, is_punctuation, line_start
 from docgraft.plan.wording import Wording
-from docgraft.text import HAN, LINK, fold, is_chinese
+from docgraft.text import LINK, fold, is_chinese
 
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
 _NAMES = {
@@ -27,7 +27,7 @@ _ASIDE = re.compile(r"( ?[(（])(?:[^()（）]|[(（][^()（）]*[)）]){1,200}(
 _SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，]|[—–-]{1,2})? ?")
 _SLOT = re.compile(r"\{(name|link|id)\}")
 _WIDE = str.maketrans(":;,()", "：；，（）")
-_NARROW_BESIDE_HAN = re.compile(r"(?<=[^\x00-\x7f])[:;,] ?|[:;,](?=[\u4e00-\u9fff])")
+_NARROW_BESIDE_HAN = re.compile(r"(?<=[^\x00-\x7f])[:;,] ?|[:;,](?=[^\x00-\x7f])")
 
 
 def fill(template: str, **values: str) -> str:
@@ -70,7 +70,7 @@ class Voice:
         sample = document.text[:30_000]
         self.language = language or ("zh" if is_chinese(sample) else "en")
         wide = sum(map(sample.count, "：；，（"))
-        self.wide = self.language == "zh" and wide >= len(re.findall(f"{HAN.pattern[:-1]}[:;,(]", sample))
+        self.wide = self.language == "zh" and wide >= len(re.findall(r"[:;,(](?<=[^\0-~].)", sample))
         phrases = document.rules.phrases(self.language)
         self.phrases = {key: value.translate(_WIDE) if self.wide else value for key, value in phrases.items()}
 
@@ -78,7 +78,10 @@ class Voice:
         return self.phrases[phrase].replace("{}", value)
 
     def join(self, claims: Iterable[str]) -> str:
-        text = self.say("clause").join(claims)
+        text = ""
+        for claim in claims:
+            sentence = self.language == "en" and claim[:1].isupper()
+            text += (". " if sentence else self.say("clause")) * bool(text) + claim
         return (
             _NARROW_BESIDE_HAN.sub(lambda mark: mark[0].strip().translate(_WIDE), text)
             if self.wide and "`" not in text
@@ -132,19 +135,19 @@ class Shape:
     """The style that most of some entries share. `wider` settles what they leave open."""
 
     def __init__(
-        self, document: Document, blocks: Sequence[Block], wider: Sequence[Block], voice: Voice
+        self, document: Document, blocks: Sequence[Block], wider: Callable[[], list[Block]], voice: Voice
     ) -> None:
         self.voice, self.citations = voice, document.rules.citations
         self.rules = document.rules
         self.own = [_Sample.of(document.body(block)[:3000]) for block in blocks]
+        self._cites: dict[str, tuple[str, bool]] = {}
         self._document, self._wider = document, wider
         self.name = commonest((sample.name or "{name}" for sample in self.own), "**{name}**")
         self.alike = [sample for sample in self.own if sample.name == self.name]
         self.name_end = commonest((sample.name_end for sample in self.alike), "")
-        separators = (sample.separator for sample in self.alike if sample.separator)
-        self.separator = commonest(separators, " " if self.name_end else voice.say("colon"))
-        if self.name == "{name}" and 2 * len(self.alike) <= len(self.own):
-            self.separator = voice.say("colon")
+        self.separators = {aside: self._separator(aside) for aside in (False, True)}
+        openings = [sample.text[sample.aside_stop + len(sample.separator) :][:1] for sample in self.alike]
+        self.capitals = 2 * sum(map(str.isupper, openings)) > len(openings)
         ends = [
             re.sub(r"\s\S{0,8} ?<?https?://\S+$|\s\[!\[.*", "", s.text.partition("\n")[0]).rstrip()
             for s in self.own
@@ -152,44 +155,63 @@ class Shape:
         stops = 2 * sum(end.endswith(("。", ".")) for end in ends) >= len(ends)
         self.stop = voice.say("stop") if stops else ""
 
+    def _separator(self, aside: bool) -> str:
+        """What stands between the name and the text. A full-width bracket takes no space after it."""
+        if self.name == "{name}" and 2 * len(self.alike) <= len(self.own):
+            return self.voice.say("colon")
+        shown = [sample for sample in self.alike if sample.separator]
+        same = [sample.separator for sample in shown if bool(sample.aside) == aside]
+        found = commonest(
+            same or (sample.separator for sample in shown), " " if self.name_end else self.voice.say("colon")
+        )
+        return f" {found}" if not aside and found[0] in "—–-·" else found
+
     @cached_property
     def _all(self) -> list[_Sample]:
-        return self.own + [_Sample.of(self._document.body(block)[:3000]) for block in self._wider]
+        return self.own + [_Sample.of(self._document.body(block)[:3000]) for block in self._wider()]
 
     def _cite(self, kind: str) -> tuple[str, bool]:
         """How the neighbours cite that kind, and whether in brackets after the name."""
-        for samples in (self.own, self._all):
-            seen = []
-            for sample in samples:
-                found = (
-                    m
-                    for m in self.citations.find(sample.text)
-                    if m.citation.kind == kind and m.start >= sample.name_stop
+        if kind not in self._cites:
+            self._cites[kind] = (
+                self._seen_cite(kind, self.own)
+                or self._seen_cite(kind, self._all)
+                or (("<{id}>", False) if kind == URL else (self.rules.kinds[kind].cite, True))
+            )
+        return self._cites[kind]
+
+    def _seen_cite(self, kind: str, samples: list[_Sample]) -> tuple[str, bool] | None:
+        seen = []
+        for sample in samples:
+            found = (
+                m
+                for m in self.citations.find(sample.text)
+                if m.citation.kind == kind and m.start >= sample.name_stop
+            )
+            if mention := next(found, None):
+                start, end, template = spelling(sample.text, mention.start, mention.end, mention.citation)
+                beside_name = mention.start < sample.aside_stop
+                lead = self.rules.pattern(r"(?:<<field_source>>|<<field_link>>|见|see):? ?$|\( ?$").search(
+                    fold(sample.text[:start])
                 )
-                if mention := next(found, None):
-                    start, end, template = spelling(sample.text, mention.start, mention.end, mention.citation)
-                    beside_name = mention.start < sample.aside_stop
-                    lead = self.rules.pattern(
-                        r"(?:<<field_source>>|<<field_link>>|见|see):? ?$|\( ?$"
-                    ).search(fold(sample.text[:start]))
-                    if (
-                        lead
-                        and not beside_name
-                        and (lead[0].strip() != "(" or fold(sample.text[end:]).lstrip()[:1] == ")")
-                    ):
-                        template = (
-                            sample.text[lead.start() : start]
-                            + template
-                            + ({"(": ")", "（": "）"}.get(sample.text[lead.start()], ""))
-                        )
-                    seen += [(template, beside_name)] if "{id}" in template else []
-            (template, beside_name), count = next(iter(Counter(seen).most_common(1)), (("", False), 0))
-            # A link text that differs from entry to entry is that entry's own.
-            if count and (
-                count > 1 or "](" not in template or re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)
-            ):
-                return template, beside_name
-        return ("<{id}>", False) if kind == URL else (self.rules.kinds[kind].cite, True)
+                if (
+                    lead
+                    and not beside_name
+                    and (lead[0].strip() != "(" or fold(sample.text[end:]).lstrip()[:1] == ")")
+                ):
+                    template = (
+                        sample.text[lead.start() : start]
+                        + template
+                        + ({"(": ")", "（": "）"}.get(sample.text[lead.start()], ""))
+                    )
+                seen += [(template, beside_name)] if "{id}" in template else []
+        (template, beside_name), count = next(iter(Counter(seen).most_common(1)), (("", False), 0))
+        # A link text that differs from entry to entry is that entry's own.
+        if count and (
+            count > 1 or "](" not in template or re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)
+        ):
+            return template, beside_name
+        return None
 
     def write(self, wording: Wording, indent: int) -> list[str]:
         voice = self.voice
@@ -216,12 +238,14 @@ class Shape:
         beside += [inline(detail, tildes) for detail in wording.details]
         if beside:
             default = voice.say("aside", "\0").split("\0")
-            opener, closer = next((s.aside for s in self.alike + self._all if s.aside), default)
+            opener, closer = next((s.aside for s in self.alike if s.aside), None) or next(
+                (s.aside for s in self._all if s.aside), default
+            )
             head += opener + " · ".join(beside) + closer
         body = self._body(wording, trailing, tildes)
         if not body:
             return [line_start(head)]
-        separator = self.separator
+        separator = self.separators[bool(beside)]
         if (
             not separator.strip(" ")
             and not (linked or self.name_end)
@@ -240,12 +264,15 @@ class Shape:
     def _body(self, wording: Wording, trailing: list[str], tildes: bool) -> str:
         space = "" if self.voice.language == "zh" else " "
         text = inline(self.voice.statement(wording), tildes)
+        stop = self.stop and ("." if text.isascii() and not wording.caveats else self.stop)
+        if self.capitals and re.match(r"[a-z]+ ", text):
+            text = text[0].upper() + text[1:]
         for bracketed in (one for one in trailing if one[0] in "(（"):
             text += (" " if bracketed[0] == "(" and text and space else "") + (
                 _closed(bracketed) if not space else bracketed
             )
         text += (
-            self.stop
+            stop
             if text
             and not text.endswith(("?", "？", "!", "！", "。", "."))
             and (wording.claims or wording.asides)

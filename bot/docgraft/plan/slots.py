@@ -127,6 +127,8 @@ class Slots:
         kinds = Counter(block.kind for block in entries)
         if anchor.kind != "paragraph" or kinds["item"] <= kinds["paragraph"]:
             return self.beside(anchor, before)
+        if self.is_numbered(last := [one for one in entries if one.kind == "item"][-1]):
+            return self.beside(last)
         previous = self.document.before(anchor)
         if before and previous and previous.kind == "item":
             return self.beside(previous)

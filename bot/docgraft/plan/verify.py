@@ -1,7 +1,6 @@
 """Parse what a patch touched again, and refuse it unless it did only what it says."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 
 from docgraft.blocks import MARKER, Block, parse_blocks, visible_lines
@@ -25,28 +24,14 @@ def verify(patch: Patch, facts: Facts, added: set[Citation]) -> None:
     by_section: dict[int, list[Insert]] = {}
     for insert in patch.inserts:
         by_section.setdefault(document.section_at(insert.gap.at - 1).line - 1, []).append(insert)
-    starts = [splice.start for splice in patch.splices]
-    shifts = [0]
-    for splice in patch.splices:
-        shifts.append(shifts[-1] + len(splice.lines) - (splice.end - splice.start))
     found: set[Citation] = set()
     for start, inserts in by_section.items():
         section = document.section_at(start)
         own = [block for block in (section.heading, *section.blocks) if block]
         following = document.after(own[-1])
         old = own + ([following] if following else [])
-        new_start = (
-            start
-            + shifts[
-                bisect_left(starts, start + 1)
-                if start in starts and start not in patch.changes
-                else bisect_left(starts, start)
-            ]
-        )
-        new_start += sum(
-            len(s.lines) - 1 for s in patch.splices if s.start == start and start in patch.changes
-        )
-        new_end = old[-1].end + shifts[bisect_left(starts, old[-1].end)] if following else len(new)
+        new_start = patch.moved(start)
+        new_end = patch.moved(following.end - 1) + 1 if following else len(new)
         found |= _verify_section(patch, old, new[new_start:new_end], new_start, inserts)
     if wrong := {citation for citation in found if citation not in document.cited} ^ added:
         raise _refusal(patch, patch.inserts[0].gap.at, f"the totals would be wrong about {min(wrong).value}")

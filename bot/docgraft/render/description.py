@@ -101,7 +101,9 @@ def panel(plan: Plan, setting: Setting, shown: int) -> str:
         where = f"{'document' if one.path == document.path else 'brief'}:{one.line}"
         return f"{literal(one.message)} ({linked(where, one.path, 0 if one.path == document.path else one.line)}, {code(one.code)})"
 
-    findings = [one for one in plan.findings if one.code != "unsure-section"][: max(shown, 40)]
+    findings = [one for one in plan.findings if one.code not in ("unsure-section", "forge-unseen")][
+        : max(shown, 40)
+    ]
     first = [one for one in findings if one.severity != "info"][:_SHOWN_FINDINGS]
     first += [one for one in findings if one.code == "overdue" and one not in first][:2]
     results = plan.results[:shown]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from unidiff import PatchSet
+from unidiff.patch import PatchSet
 
 from docgraft.document.patch import Patch, Splice
 from docgraft.errors import DocgraftError

@@ -1,5 +1,6 @@
 """Work out the commit that a proposal's branch should end on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from docgraft.checks.document import check_document
@@ -25,9 +26,9 @@ class Branch:
     shared: bool = False  # a person has committed to it
 
     @classmethod
-    def at(cls, repository: Repository, head: str, base: str) -> "Branch":
+    def at(cls, repository: Repository, head: str, base: str, is_open: bool) -> "Branch":
         # A branch that is all in the base was merged, and holds nothing to lose.
-        if not head or repository.is_ancestor(head, base):
+        if not head or (not is_open and repository.is_ancestor(head, base)):
             return cls(repository, head)
         history = repository.history(head)
         planned = next((commit for commit in history if "Plan" in commit.trailers), None)
@@ -44,7 +45,7 @@ class Branch:
     def read(self, path: str, limit: int = INPUT_LIMIT, commit: str = "") -> bytes | None:
         sha = commit or self.head
         return (
-            Snapshot(self.repository, sha).read(path, limit) if sha and self.repository.resolve(sha) else None
+            self.repository.snapshot(sha).read(path, limit) if sha and self.repository.resolve(sha) else None
         )
 
     def ledger(self, path: str) -> Ledger | None:
@@ -80,10 +81,14 @@ def build(branch: Branch, base: Snapshot, proposal: Proposal, files: dict[str, b
         return Target(branch.head)
     sha = base.sha
     *increments, last = steps(proposal.topic, proposal.name, plan)
-    for step in increments:
-        sha = repository.commit(repository.tree(sha, {path: step.document}), [sha], step.message)
-    tree = repository.tree(sha, {**files, **proposal.records, path: last.document})
-    return Target(repository.commit(tree, [sha], last.message, **trailers))
+    changes: list[Mapping[str, bytes | None]] = [
+        *({path: step.document} for step in increments),
+        {**files, **proposal.records, path: last.document},
+    ]
+    *trees, final = repository.trees(sha, changes)
+    for step, tree in zip(increments, trees, strict=True):
+        sha = repository.commit(tree, [sha], step.message)
+    return Target(repository.commit(final, [sha], last.message, **trailers))
 
 
 def _add_to(
@@ -128,7 +133,7 @@ def _add_to(
         proposal.topic, proposal.name, plan, [one for one in plan.results if one.decision]
     )
     return Target(
-        repository.commit(repository.tree(tree, written), parents, message, **trailers, Merged="yes"),
+        repository.commit(repository.trees(tree, [written])[0], parents, message, **trailers, Merged="yes"),
         counts,
         moved,
     )

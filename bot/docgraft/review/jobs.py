@@ -43,7 +43,7 @@ class Jobs:
     topic: str
     history: History
     wish: Wish
-    branch_of: Callable[[str], Branch]
+    branch_of: Callable[[str, bool], Branch]  # by its name, and whether its pull request is open
     earlier: dict[dt.date, str] = field(
         default_factory=dict
     )  # the texts of briefs that wait in pull requests
@@ -53,7 +53,7 @@ class Jobs:
         return self.base.repository
 
     def for_open(self, own: Own) -> Job:
-        branch = self.branch_of(own.name)
+        branch = self.branch_of(own.name, True)
         state = (own.state or self._recovered(own, branch)).model_copy(deep=True)
         if state.document and self.topic not in self.space.chosen and self.topic not in self.space.topics:
             self.space.chosen[self.topic] = state.document
@@ -94,6 +94,8 @@ class Jobs:
         """The newest of: the brief on the command line, a written one, the base's, and the branch's."""
         given, written = self.wish.reading, self._written(own.date) if state.composed else None
         old = state.source
+        if given and given.path == old and given.data == self.base.read(old, INPUT_LIMIT):
+            given = None  # it only names the brief that the pull request already follows
         if given and given.brief.date == own.date and brief_digest(given) != state.given:
             reading = self._stored(given, state)
         elif written and not self.space.is_composed(written.path):
@@ -243,7 +245,7 @@ class Jobs:
     ) -> Job:
         return Job(
             name,
-            self.branch_of(name),
+            self.branch_of(name, False),
             state,
             self._maker(name, day, state, read),
             files,

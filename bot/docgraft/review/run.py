@@ -7,7 +7,7 @@ from functools import partial
 from docgraft.errors import DocgraftError, RaceError, RemoteError
 from docgraft.escape import code
 from docgraft.forge import Forge, Hub, find_address
-from docgraft.git import FETCHED, Repository, Snapshot
+from docgraft.git import FETCHED, Repository
 from docgraft.review.board import Board, History, Own
 from docgraft.review.branch import Branch, build
 from docgraft.review.comments import Thread
@@ -64,8 +64,7 @@ class _Run:
         repository, self.outcome.errors = self.repository, []
         # The list comes first: a pull request that merges in between is then found in the base, not lost.
         board = Board(self.forge)
-        self.base = Snapshot(
-            repository,
+        self.base = repository.snapshot(
             repository.fetch(self.base_name) if self.forge else repository.local_base(self.base_name),
         )
         self.space = Workspace(self.base, self.checkout.root, True, self.checkout)
@@ -98,13 +97,13 @@ class _Run:
             if not self._guarded(step):
                 return
 
-    def _branch(self, topic: str, name: str) -> Branch:
+    def _branch(self, topic: str, name: str, is_open: bool) -> Branch:
         repository = self.repository
         head = repository.resolve(f"{FETCHED if self.forge else 'refs'}/heads/docgraft/{topic}/{name}")
-        branch = Branch.at(repository, head, self.base.sha)
+        branch = Branch.at(repository, head, self.base.sha, is_open)
         if branch.shared and self.forge and repository.is_shallow:
             repository.fetch(self.base_name, whole=True)
-            return Branch.at(repository, head, self.base.sha)
+            return Branch.at(repository, head, self.base.sha, is_open)
         return branch
 
     def _sync(self, find: Callable[[], Job | None], history: History) -> None:
@@ -123,6 +122,13 @@ class _Run:
             done = self._commit_locally(job)
         if done.pull_request:
             history.claim(done.pull_request.number, job.state.applied, job.state)
+        if (
+            done.proposal.plan.reading.brief.quiet
+            and not done.pull_request
+            and history.open
+            and not self.wish.date
+        ):
+            return  # a quiet day is not worth a report beside the open pull requests
         earlier = self.outcome.done.get(done.proposal.branch)
         done.action = earlier.action if earlier and done.action == "unchanged" else done.action
         self.outcome.done[done.proposal.branch] = done
