@@ -1,0 +1,142 @@
+import random
+import re
+
+import pytest
+
+from docgraft.document.patch import Gap, Insert, Patch
+from docgraft.errors import DocgraftError
+from docgraft.plan.verify import verify
+from docgraft.render.diff import document_diff
+from support import added, brief_of, docgraft, facts_of, git, html, item, plan_of, shared, write
+
+NEW = brief_of(item("x"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# A\n- a", "# A\n- a\n- x"),
+        ("# A\n\n- a\n- b\n\n# B\n", "# A\n\n- a\n- b\n- x\n\n# B\n"),
+        ("# A\n~~~sh\n# install\n~~~\n- a\n", "# A\n~~~sh\n# install\n~~~\n- a\n- x\n"),
+        ("---\nt: 1\n# A\n---\n<!--\n# A\n-->\n# A\n- a\n", "---\nt: 1\n# A\n---\n<!--\n# A\n-->\n# A\n- a\n- x\n"),
+        ("# A\r\n- a\r\n# B\r\n", "# A\r\n- a\r\n- x\r\n# B\r\n"),
+        ("# B\n- b\n# A\r\n- a\r\n# C\n", "# B\n- b\n# A\r\n- a\r\n- x\r\n# C\n"),
+        ("# A\r- a\r", "# A\r- a\r- x\r"),
+        ("\ufeff# A\n- a\n", "\ufeff# A\n- a\n- x\n"),
+        ("# A\n- a\n\n---\n", "# A\n- a\n- x\n\n---\n"),
+        ("# A\n---\n", "# A\n\n- **x**\n\n---\n"),
+        ("## 📝 <b>A</b>\n* a\n", "## 📝 <b>A</b>\n* a\n* x\n"),
+        ("# A\n\n9. a\n\n10. b\n", "# A\n\n9. a\n\n10. b\n\n11. x\n"),
+        ("# A\n1. a\n1. b\n", "# A\n1. a\n1. b\n1. x\n"),
+        ("# A\n  + a\n    - child\n## Sub\n- s\n", "# A\n  + a\n    - child\n  + x\n## Sub\n- s\n"),
+        ("# A\n<details>\n\n- a\n</details>\n", "# A\n<details>\n\n- a\n- x\n</details>\n"),
+        ("# A\n\n- a\n\n[Back to top](#top)\n", "# A\n\n- a\n- x\n\n[Back to top](#top)\n"),
+        ("# A\n\n**a**: one\n\n**b**: two\n# B\n", "# A\n\n**a**: one\n\n**b**: two\n\n**x**\n\n# B\n"),
+        ("# A\n- a\n- b\n- c\n- y\n- z\n", "# A\n- a\n- b\n- c\n- x\n- y\n- z\n"),
+        ("# A\n\n# B\n\n* **b**: two\n", "# A\n\n* **x**\n\n# B\n\n* **b**: two\n"),
+    ],
+)
+def test_entry_joins_its_section_and_nothing_else_moves(before, after, tmp_path):
+    write(tmp_path, {"doc.md": before, "brief.json": NEW})
+    git(tmp_path, "apply", data=docgraft("diff", "brief.json", "--doc", "doc.md").data)
+    assert (tmp_path / "doc.md").read_bytes().decode() == plan_of(before, NEW).patch.text == after
+    assert not plan_of(after, NEW).patch
+
+
+def test_ambiguous_section_is_unplaced_and_names_both():
+    plan = plan_of("# X\n## A\n# Y\n## A\n", NEW)
+    assert (plan.results[0].outcome, plan.results[0].reason, bool(plan.patch)) == ("unplaced", '"A" can be "X > A" or "Y > A"', False)
+
+
+def test_title_with_a_pipe_is_one_row_with_the_headers_cells():
+    plan = plan_of("# A\n\nName | Text | Year\n-|-|-\na | b | 1\n", brief_of(item("x | y", points=["`a|b`"])))
+    assert html(plan.patch.text).endswith("<td>x | y</td>\n<td><code>a|b</code></td>\n<td></td>\n</tr>\n</tbody>\n</table>\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["# h", "``` x", "<!-- x", "<div>", "快 3.8~5.2 倍，省 3~5 倍", "a *b* _c_ **d**", "[a](b) ![c](d)", "$a$ &amp; \\*", "1. x", "> q", "{{ 7*7 }}", "[x] y", "[q]: r"],
+)
+@pytest.mark.parametrize("document", ["# A\n- a\n", "# A\n- **a**: b\n", "# A\n\n| n | t |\n|-|-|\n| a | b |\n"])
+def test_added_text_renders_as_written(text, document):
+    page = html(plan_of(document, brief_of(item(text, points=[f"then {text} here"]))).patch.text)
+    seen = re.sub(r"</?(?:span|strong)>", "", page).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    assert seen.count(text) == 2, page
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        lambda document: Patch(document, [Insert(Gap(2, "item"), ["- # heading"], "entry", "A")]),
+        lambda document: Patch(document, [Insert(Gap(2, "item"), ["```"], "entry", "A")]),
+        lambda document: Patch(document, [Insert(Gap(2, "item"), ["- arXiv:2601.00001"], "entry", "A")]),
+        lambda document: Patch(document, [Insert(Gap(3, "paragraph"), ["now a heading"], "entry", "A")]),
+        lambda document: Patch(document, [], {1: "- b"}),
+    ],
+)
+def test_patch_that_does_more_than_it_says_is_refused(patch):
+    facts = facts_of("# A\n- a\n\n---\n# B\n")
+    with pytest.raises(DocgraftError, match="nothing was written"):
+        verify(patch(facts.document), facts, set())
+
+
+def old_blocks_render_as_before(before, after):
+    rest = iter(re.findall(r"<[^>]+>|[^<\n]+", html(after)))
+    return all(piece in rest for piece in re.findall(r"<[^>]+>|[^<\n]+", html(before)))
+
+
+BLOCKS = [
+    "- **a**: one\n- **b**: two", "1. a\n2. b", "* a\n\n* b", "  - a\n    - b", "Prose.", "**P**: a paragraph entry", "> quote", "---",
+    "| n | t |\n|-|-|\n| a | b |", "```\n# not a heading\n```", "<!-- note -->", "<details>\n\n- a\n\n</details>", "    code", "[a]: /b",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_other_line_changes_and_twice_is_once(seed, tmp_path):
+    pick = random.Random(seed)
+    for _ in range(25):
+        sections = ["\n\n".join([f"## S{n}", *pick.choices(BLOCKS, k=pick.randint(0, 3))]) for n in range(4)]
+        text = "# T\n\nVersion v1 · arXiv 0 / URL 0\n\n" + pick.choice(["\n\n", "\n\n\n"]).join(sections) + pick.choice(["", "\n"])
+        text = pick.choice(["", "\ufeff"]) + text.replace("\n", pick.choice(["\n", "\r\n"]))
+        items = [item(f"New{n}", f"S{pick.randrange(4)}", pick.choice([None, "a", "Prose"]), url=f"arXiv:2601.0000{n}", points=["Said"]) for n in range(3)]
+        plan = plan_of(text, brief_of(*items))
+        kept = [line for line in plan.patch.text.splitlines() if line and "New" not in line]
+        assert kept == [line for line in text.replace("v1 · arXiv 0", "v2 · arXiv 3").splitlines() if line]
+        assert old_blocks_render_as_before(text.replace("v1 · arXiv 0", "v2 · arXiv 3"), plan.patch.text), plan.patch.text
+        assert not plan_of(plan.patch.text, brief_of(*items)).patch
+        write(tmp_path, {"doc.md": text})
+        git(tmp_path, "apply", data=document_diff(plan.patch, "doc.md").encode())
+        assert (tmp_path / "doc.md").read_bytes() == plan.patch.data
+
+
+@pytest.mark.parametrize("name", ["Xnhyacinth", "expressjs", "public-apis", "wuwenjie1992", "yzfly"])
+def test_every_section_of_a_real_document_takes_an_entry(name):
+    text = next(shared("documents").glob(f"{name}__*.md")).read_bytes().decode()
+    keys = [section.key for section in facts_of(text).document.tree.sections]
+    brief = brief_of(*(item(f"Probe{n}x", key, url=f"https://probe.example/{n}", points=["Does one thing"]) for n, key in enumerate(keys)))
+    plan = plan_of(text, brief)
+    patched = facts_of(plan.patch.text).document
+    assert [patched.section_at(insert.line - 1).key for insert in plan.patch.inserts] == keys
+    assert not plan.patch.changes
+    assert old_blocks_render_as_before(text, plan.patch.text)
+    assert not plan_of(plan.patch.text, brief).patch
+
+
+@pytest.mark.parametrize(
+    ("name", "section", "line"),
+    [
+        ("Xnhyacinth", "9.4", "5. [**Dingo.**](https://arxiv.org/abs/2609.12551) Does one thing."),
+        ("public-apis", "Animals", "| [Dingo](https://arxiv.org/abs/2609.12551) | Does one thing | | | |"),
+        ("wuwenjie1992", "A01_机器学习教程", "* [Dingo](https://arxiv.org/abs/2609.12551) Does one thing."),
+    ],
+)
+def test_entry_looks_like_the_maintainers_own(name, section, line):
+    text = next(shared("documents").glob(f"{name}__*.md")).read_bytes().decode()
+    assert added(plan_of(text, brief_of(item("Dingo", section, url="2609.12551", points=["Does one thing"])))) == [line]
+
+
+def test_template_covers_what_cannot_be_inferred(tmp_path):
+    settings = '[topics.list]\ndocument = "doc.md"\nentry = "[{{ title }}]({{ link }}) <sub>{{ date.year }}</sub>"\n'
+    write(tmp_path, {"docgraft.toml": settings, "doc.md": "# A\n- a\n"})
+    docgraft("add", "https://x.example/", "--title", "{{ 7 * 7 }}", "--date", "2026-03-03", "--apply")
+    assert (tmp_path / "doc.md").read_text() == "# A\n- a\n- [{{ 7 \\* 7 }}](https://x.example/) <sub>2026</sub>\n"

@@ -1,0 +1,105 @@
+import pytest
+
+from docgraft.checks.document import check_document
+from support import STORAGE, STORAGE_BRIEF, fixture, git
+
+
+@pytest.mark.parametrize("team", ["stand-in", "gitea"], indirect=True)
+def test_edit_survives_dropping_its_neighbour_and_a_moving_base(team):
+    fix = team.edit("last hour", "past hour", 1)
+    team.tick("2603.90412", False)
+    team.propose()
+    team.edit("reuse distance", "reuse interval")
+    team.propose()
+    team.tick("2603.90412", True)
+    team.propose()
+    assert all(words in team.text() for words in ("past hour", "reuse interval", "Keeps the block cache warm"))
+    assert fix in team.git("rev-list", team.branch())
+    assert check_document(team.facts()) == []
+    team.merge(1, "merge")
+    assert "past hour" in team.text(0)
+
+
+def test_edit_alone_gets_a_status_and_no_commit(team):
+    fix = team.edit("last hour", "past hour", 1)
+    assert team.status() is None
+    team.propose()
+    assert (team.head(), team.status()) == (fix, "success")
+
+
+def test_totals_follow_a_citation_that_a_reviewer_adds_or_removes(team):
+    team.edit("### 1.2 Caching\n\n", "### 1.2 Caching\n\n- **Tinder** (arXiv:2602.90001): Mine.\n", 1)
+    team.propose()
+    assert (team.facts().total("arxiv"), "- arXiv:2602.90001 Tinder\n" in team.text()) == (9, True)
+    assert "arXiv 6 → 9" in team.pull()["body"]
+    team.edit(next(line for line in team.text().splitlines(True) if "**Ember" in line), "", 1)
+    team.propose()
+    assert (team.facts().total("arxiv"), "2603.91177" in team.text()) == (8, False)
+    team.tick("2603.90412", False)
+    team.propose()
+    assert (team.facts().total("arxiv"), "Tinder" in team.text(), check_document(team.facts())) == (7, True, [])
+
+
+def test_dropping_an_edited_entry_is_a_conflict_that_is_explained_once(team):
+    fix = team.edit("last hour", "past hour", 1)
+    team.tick("2603.91177", False)
+    team.propose()
+    calls = len(team.hub.calls)
+    team.propose()
+    (explanation,) = team.answers()
+    assert "past hour" in explanation
+    assert (team.head(), team.status(), team.writes(calls)) == (fix, "failure", [])
+    team.tick("2603.91177", True)
+    team.propose()
+    assert (team.status(), team.answers()) == ("success", ["The conflict on this branch is resolved."])
+
+
+def test_same_words_changed_on_both_sides_is_a_conflict_and_other_words_are_not(team):
+    team.edit("A block cache whose", "A page cache whose", 1)
+    team.edit("reuse distance", "reuse interval")
+    team.propose()
+    assert "A page cache whose eviction follows each key's reuse interval" in team.text()
+    head = team.head()
+    team.edit("A block cache", "A row cache")
+    team.propose()
+    assert (team.head(), team.status()) == (head, "failure")
+
+
+def test_number_that_a_reviewer_took_twice_is_not_green(team):
+    team.edit("- **O2**", "- **O2** My own question?\n- **O2**", 1)
+    team.propose()
+    assert team.status() == "failure"
+    assert "O2 numbers 2 entries" in team.answers()[0]
+
+
+def test_amended_commit_is_a_persons_and_other_files_stay(team):
+    desk = team.checkout(team.branch())
+    (desk / STORAGE).write_text(team.text().replace("last hour", "past hour"))
+    (desk / "extra.md").write_text("Mine.\n")
+    git(desk, "add", "-A")
+    git(desk, "commit", "-q", "--amend", "--no-edit")
+    git(desk, "push", "-qf", "origin", "HEAD")
+    amended = team.head()
+    team.tick("quaystone-5.0", False)
+    team.propose()
+    assert team.git("rev-parse", f"{team.branch()}^").strip() == amended
+    assert ("past hour" in team.text(), team.git("show", f"{team.branch()}:extra.md")) == (True, "Mine.\n")
+
+
+def test_update_branch_button_and_a_shallow_runner(team):
+    team.edit("last hour", "past hour", 1)
+    team.edit("- **Anchorage**", "- **Berth**: Added on the base.\n- **Anchorage**")
+    desk = team.checkout(team.branch())
+    git(desk, "merge", "-q", "--no-edit", "origin/main")
+    git(desk, "push", "-q", "origin", "HEAD")
+    team.push({"note.md": "A note.\n"})
+    team.tick("quaystone-5.0", False)
+    team.propose(cwd=team.clone(team.folder / "shallow", "--depth=1"))
+    assert (team.text().count("Berth"), "past hour" in team.text(), "Quaystone" in team.text()) == (1, True, False)
+
+
+def test_brief_edited_on_the_branch_is_planned_again(team):
+    team.push({STORAGE_BRIEF: fixture(STORAGE_BRIEF).replace("38.5%", "35.8%")}, team.branch())
+    team.propose()
+    team.propose("--date", "2026-03-03")
+    assert ("35.8%" in team.text(), "38.5%" in team.text()) == (True, False)

@@ -1,0 +1,236 @@
+"""A stateful stand-in for GitHub, on loopback, over a real bare repository."""
+
+import base64
+import datetime as dt
+import json
+import os
+import re
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+from support import git, openapi
+
+REPOSITORY = "team/kb"
+BODY_LIMIT = 65_536
+PERMISSIONS = {"bot": "write", "maintainer": "admin"}
+
+
+class Refusal(Exception):
+    def __init__(self, status, message, detail=None):
+        self.status, self.reply = status, {"message": message, "errors": [{"message": detail}] if detail else []}
+
+
+class StandIn:
+    def __init__(self, bare, prefix=""):
+        self.bare, self.prefix = bare, prefix
+        self.pulls, self.comments, self.statuses = {}, {}, {}
+        self.calls, self.checked, self.bugs = [], set(), []
+        self.faults = {}  # the index of one of the bot's calls, to how it fails
+        self.before = None  # called with each of the bot's calls
+        self.page_size, self.may_open, self.validates = 100, True, False
+        self._lock, self._clock = threading.RLock(), 0
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.hub, self._server.daemon_threads = self, True
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.api = self.url + prefix
+        self._routes = {
+            ("GET", ""): lambda *_: (200, {"default_branch": "main"}),
+            ("GET", "/pulls"): self._list,
+            ("POST", "/pulls"): self._open,
+            ("GET", "/pulls/{pull_number}"): lambda _user, _body, n: (200, self.pulls[int(n)]),
+            ("PATCH", "/pulls/{pull_number}"): self._edit,
+            ("PUT", "/pulls/{pull_number}/merge"): self._merge,
+            ("POST", "/pulls/{pull_number}/requested_reviewers"): self._ask,
+            ("POST", "/issues/{issue_number}/labels"): self._label,
+            ("GET", "/issues/{issue_number}/comments"): self._thread,
+            ("POST", "/issues/{issue_number}/comments"): self._comment,
+            ("PATCH", "/issues/comments/{comment_id}"): self._reword,
+            ("DELETE", "/issues/comments/{comment_id}"): self._delete,
+            ("GET", "/collaborators/{username}/permission"): lambda _user, _body, name: (200, {"permission": PERMISSIONS.get(name, "read")}),
+            ("POST", "/statuses/{sha}"): self._status,
+            ("GET", "/commits/{ref}/statuses"): lambda _user, _body, sha: (200, self.statuses.get(sha, [])[::-1]),
+        }
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _now(self):
+        self._clock += 1
+        return f"{dt.datetime(2026, 1, 1) + dt.timedelta(seconds=self._clock):%Y-%m-%dT%H:%M:%SZ}"
+
+    def answer(self, method, path, query, user, body):
+        for (verb, template), handler in self._routes.items():
+            pattern = f"{self.prefix}/repos/{REPOSITORY}" + re.sub(r"\{\w+\}", "([^/]+)", template)
+            if verb == method and (match := re.fullmatch(pattern, path)):
+                with self._lock:
+                    status, reply = handler(user, body or query, *match.groups())
+                    reply, headers = self._page(reply, query) if method == "GET" else (reply, {})
+                    if self.validates:
+                        reply = openapi.checked(method, "/repos/{owner}/{repo}" + template, query, body, status, reply)
+                        self.checked.add((method, template))
+                    return status, json.dumps(reply).encode() if reply is not None else b"", headers
+        raise Refusal(404, "Not Found")
+
+    def _page(self, reply, query):
+        if not isinstance(reply, list):
+            return reply, {}
+        size, page = min(int(query.get("per_page", 30)), self.page_size), int(query.get("page", 1))
+        more = {"Link": f'<{self.api}/next?page={page + 1}>; rel="next"'} if page * size < len(reply) else {}
+        return reply[(page - 1) * size : page * size], more
+
+    def _list(self, _user, query):
+        wanted = [pull for pull in self.pulls.values() if query.get("state", "open") in ("all", pull["state"])]
+        return 200, sorted(wanted, key=lambda pull: pull["updated_at" if query.get("sort") == "updated" else "number"])[::-1]
+
+    def _open(self, user, body):
+        if not self.may_open:
+            raise Refusal(403, "GitHub Actions is not permitted to create or approve pull requests.")
+        if any(pull["state"] == "open" and pull["head"]["ref"] == body["head"] for pull in self.pulls.values()):
+            raise Refusal(422, "Validation Failed", f"A pull request already exists for team:{body['head']}.")
+        if not git(self.bare, "rev-list", "-1", f"{body['base']}..{body['head']}"):
+            raise Refusal(422, "Validation Failed", f"No commits between {body['base']} and {body['head']}")
+        self._fits(body)
+        number = len(self.pulls) + 1
+        self.pulls[number] = {
+            "number": number,
+            "html_url": f"{self.url}/{REPOSITORY}/pull/{number}",
+            "state": "open",
+            "title": body["title"],
+            "body": body["body"],
+            "user": {"login": user},
+            "head": {"ref": body["head"], "repo": {"full_name": REPOSITORY}},
+            "base": {"ref": body["base"]},
+            "labels": [],
+            "requested_reviewers": [],
+            "merged_at": None,
+            "updated_at": self._now(),
+        }
+        return 201, self.pulls[number]
+
+    def _fits(self, body):
+        if len(body.get("body", "")) > BODY_LIMIT:
+            raise Refusal(422, "Validation Failed", "body is too long (maximum is 65536 characters)")
+
+    def _edit(self, _user, body, number):
+        self._fits(body)
+        self.pulls[int(number)] |= body | {"updated_at": self._now()}
+        return 200, self.pulls[int(number)]
+
+    def _merge(self, _user, body, number):
+        pull, method = self.pulls[int(number)], body["merge_method"]
+        base, head = git(self.bare, "rev-parse", "main", pull["head"]["ref"]).split()
+        merged = subprocess.run(["git", "merge-tree", "--write-tree", base, head], cwd=self.bare, capture_output=True, text=True)
+        if merged.returncode or pull["state"] != "open":
+            raise Refusal(405, "Pull Request is not mergeable")
+        if method == "rebase":
+            work = self.bare.parent / "rebasing"
+            git(self.bare, "worktree", "add", "-q", "--detach", work, head)
+            try:
+                git(work, "rebase", "-q", "--force-rebase", base)
+                sha = git(work, "rev-parse", "HEAD").strip()
+            except AssertionError:
+                raise Refusal(405, "This branch can't be rebased") from None
+            finally:
+                git(self.bare, "worktree", "remove", "--force", work)
+        else:
+            parents = ["-p", base] + ["-p", head] * (method == "merge")
+            subject = f"Merge pull request #{number}" if method == "merge" else f"{pull['title']} (#{number})"
+            sha = git(self.bare, "commit-tree", merged.stdout.strip(), *parents, "-m", subject).strip()
+        git(self.bare, "update-ref", "refs/heads/main", sha, base)
+        pull |= {"state": "closed", "merged_at": self._now(), "updated_at": self._now()}
+        return 200, {"sha": sha, "merged": True, "message": "Pull Request successfully merged"}
+
+    def _ask(self, _user, body, number):
+        if any(name not in PERMISSIONS for name in body["reviewers"]):
+            raise Refusal(422, "Reviews may only be requested from collaborators.")
+        self.pulls[int(number)]["requested_reviewers"] = [{"login": name} for name in body["reviewers"]]
+        return 201, self.pulls[int(number)]
+
+    def _label(self, _user, body, number):
+        self.pulls[int(number)]["labels"] = [{"name": name} for name in body["labels"]]
+        return 200, self.pulls[int(number)]["labels"]
+
+    def _thread(self, _user, _query, number):
+        return 200, [comment for on, comment in self.comments.values() if on == int(number)]
+
+    def _comment(self, user, body, number):
+        self.pulls[int(number)]["updated_at"] = self._now()
+        self.comments[self._clock] = int(number), {"id": self._clock, "user": {"login": user}, "body": body["body"]}
+        return 201, self.comments[self._clock][1]
+
+    def _reword(self, _user, body, comment):
+        self.comments[int(comment)][1].update(body)
+        return 200, self.comments[int(comment)][1]
+
+    def _delete(self, _user, _body, comment):
+        if not self.comments.pop(int(comment), None):
+            raise Refusal(404, "Not Found")
+        return 204, None
+
+    def _status(self, _user, body, sha):
+        self.statuses.setdefault(sha, []).append(body)
+        return 201, body
+
+    def serve_git(self, method, url, headers, body):
+        env = {
+            "PATH": os.environ["PATH"],
+            "GIT_PROJECT_ROOT": str(self.bare),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "REMOTE_USER": "someone",
+            "REQUEST_METHOD": method,
+            "PATH_INFO": url.path.removeprefix(f"/{REPOSITORY}.git"),
+            "QUERY_STRING": url.query,
+            "CONTENT_TYPE": headers.get("Content-Type", ""),
+            "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
+            "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
+        }
+        head, _, reply = subprocess.run(["git", "http-backend"], input=body, env=env, capture_output=True).stdout.partition(b"\r\n\r\n")
+        return 200, reply, dict(line.split(": ", 1) for line in head.decode().split("\r\n"))
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def _serve(self):
+        hub, url = self.server.hub, urlsplit(self.path)
+        data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        given = self.headers.get_all("Authorization", [""])
+        scheme, _, token = given[0].partition(" ")
+        token = base64.b64decode(token).decode().partition(":")[2] if scheme == "Basic" else token
+        user, is_git, fault = token.removeprefix("secret-of-"), ".git/" in url.path, None
+        if user == "bot" and (not is_git or url.path.endswith("receive-pack")):
+            call = (self.command, url.path.rpartition(REPOSITORY)[2])
+            fault = hub.faults.pop(len(hub.calls), None)
+            hub.calls.append(call)
+            if hub.before:
+                hub.before(call)
+        try:
+            if len(given) > 1 or not token.startswith("secret-of-"):
+                raise Refusal(401 if len(given) == 1 else 400, "Bad credentials")
+            if fault in ("error", "limit"):
+                raise Refusal(500, "Server Error") if fault == "error" else Refusal(403, "You have exceeded a secondary rate limit.")
+            if fault == "timeout":
+                return time.sleep(1.3)
+            if is_git:
+                status, reply, headers = hub.serve_git(self.command, url, self.headers, data)
+            else:
+                status, reply, headers = hub.answer(self.command, url.path, dict(parse_qsl(url.query)), user, json.loads(data or "null"))
+        except Refusal as refusal:
+            status, reply, headers = refusal.status, json.dumps(refusal.reply).encode(), {"Retry-After": "0"} if fault == "limit" else {}
+        except Exception as error:
+            hub.bugs.append(f"{self.command} {url.path}: {error!r:.600}")
+            raise
+        if fault != "lost":
+            self.send_response(status)
+            for name, value in ({"Content-Type": "application/json", "Content-Length": len(reply)} | headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(reply)
+
+    do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = _serve
