@@ -20,6 +20,7 @@ def _alone(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GH_CONFIG_DIR", str(tmp_path / "no-gh"))
+    monkeypatch.setenv("DOCGRAFT_DEBUG", "1")
     monkeypatch.chdir(tmp_path)
 
 

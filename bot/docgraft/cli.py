@@ -154,6 +154,11 @@ def main(argv: Sequence[str] | None = None) -> int:
                 console.fail(
                     DocgraftError(f"{error.strerror or error}.", error.filename and str(error.filename))
                 )
+            except Exception as error:
+                if os.environ.get("DOCGRAFT_DEBUG"):
+                    raise
+                advice = "This is a bug in docgraft; DOCGRAFT_DEBUG=1 shows where."
+                console.fail(DocgraftError(f"stopped by an unexpected {type(error).__name__}. {advice}"))
         return console.exit_code
     except KeyboardInterrupt:
         print("docgraft: interrupted", file=sys.stderr)

@@ -10,10 +10,12 @@ MB = 1024 * 1024
 DOCUMENT_LIMIT = 50 * MB
 INPUT_LIMIT = 5 * MB  # a brief, a note, a ledger, the settings
 DEPTH_LIMIT = 100
+LINE_LIMIT = 100_000  # characters, in a brief or a note
 _WRAPPED = re.compile(r"^(`{3,}|~{3,})[ \t]*(?:markdown|md|text|txt|json|toml)?[ \t]*$", re.M)
 _TOO_DEEP = re.compile(
     rf"\n(?:(?: {{0,3}}(?:>|[-*+] |[0-9]{{1,9}}[.)] )){{{DEPTH_LIMIT + 1}}}| {{{2 * DEPTH_LIMIT},}}+[-*+] )"
 )
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # what a terminal's output brings along
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff")) | dict.fromkeys(map(ord, "\xa0\u202f\u3000"), " ")
 
 
@@ -64,6 +66,7 @@ def _encoding(data: bytes) -> str:
 def read_input(data: bytes, path: str) -> str:
     """A brief, note or settings file in one canonical form. Line numbers stay true."""
     text = decode(data, path)[0].replace("\r\n", "\n").replace("\r", "\n")
+    text = COLOUR.sub("", text)
     return _unwrap(unicodedata.normalize("NFC", text).translate(_UNSEEN))
 
 
@@ -78,6 +81,13 @@ def _unwrap(text: str) -> str:
     if len(chat) > 3 or any(line.startswith(("#", "-", "[")) for line in chat):
         return text
     return "\n" * before.count("\n") + inside
+
+
+def check_prose(text: str, path: str) -> None:
+    check_depth(text, path)
+    for number, line in enumerate(text.split("\n") if len(text) > LINE_LIMIT else (), 1):
+        if len(line) > LINE_LIMIT:
+            raise DocgraftError(f"the line has over {LINE_LIMIT:,} characters. Break it up.", path, number)
 
 
 def check_depth(text: str, path: str) -> None:

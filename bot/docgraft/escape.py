@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from docgraft.citations import LINK, trim
+from docgraft.encoding import COLOUR
 from docgraft.text import squeeze
 
 _CODE_OR_LINK = re.compile(rf"(?<![`\\])`[^`\n]+`(?!`)|<{LINK.pattern}>|{LINK.pattern}")
@@ -12,7 +13,7 @@ _ACTIVE = re.compile(r"\\(?![^!-/:-@\[-`{-~])|[*`]|(?<![^\W_])_|_(?![^\W_])|\](?
 _HTML = re.compile(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)")
 _BLOCK_OPENER = re.compile(r"#{1,6}(?=\s|$)|>|[-+](?=\s|$)|[-=][-= ]*$|~~~|\[(?=[ xX]\])|\|")
 _NUMBERED = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
-# @bob, #232, GH-26, and the first digits of a commit id
+# @bob, #232, GH-26
 _REFERENCE = re.compile(r"(?i)@(?=[a-z0-9])|#(?=\d)|\bgh-(?=\d)", re.A)
 _ISSUE_LINK = re.compile(r"/(?:issues|pulls?|discussions|commit)/\w")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,7 +22,7 @@ BREAK = "\u200b"
 
 def printable(text: str) -> str:
     """`text` without control characters, which could drive a terminal or reorder a line."""
-    return _CONTROL.sub("", text)
+    return _CONTROL.sub("", COLOUR.sub("", text))
 
 
 def inline(text: str, tildes: bool | None = None) -> str:

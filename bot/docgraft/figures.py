@@ -70,10 +70,12 @@ def measured(text: str, rules: Rules) -> set[str]:
 
 def disputed(claim: str, evidence: str, rules: Rules) -> list[tuple[Figure, Figure | None]]:
     """Each result in `claim` that `evidence` lacks, or gives only in the opposite direction."""
-    known = find_figures(evidence, rules)
+    known: dict[str, list[Figure]] = {}
+    for one in find_figures(evidence, rules):
+        known.setdefault(one.value, []).append(one)
     faults: list[tuple[Figure, Figure | None]] = []
     for figure in find_figures(claim, rules):
-        twins = [other for other in known if other.value == figure.value]
+        twins = known.get(figure.value, [])[:20]
         if figure.measured and not twins:
             faults.append((figure, None))
         elif twins and all(other.direction * figure.direction < 0 for other in twins):

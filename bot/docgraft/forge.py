@@ -205,7 +205,8 @@ class Hub:
         order = {"sort": "recentupdate"} if self._gitea else {"sort": "updated", "direction": "desc"}
         for data in self._pages("/pulls", state=state, **order):
             pull_request = _pull_request(data)
-            home = (data["head"].get("repo") or {}).get("full_name", "")
+            # A deleted fork is null.
+            home = (data["head"].get("repo", {"full_name": self.address.repository}) or {}).get("full_name", "")
             if home.lower() != self.address.repository.lower():
                 pull_request.branch = ""
             yield pull_request

@@ -14,8 +14,13 @@ _NUMBER = re.compile(
 )
 
 
+_APPENDIX = re.compile(r"(?:Appendix |附录 ?|§)([A-HJ-UWYZ](?:\.\d{1,2})?)(?:[.:、]|\b)[ —-]*", re.A)
+
+
 def split_number(title: str) -> tuple[str, str]:
     """The canonical number that `title` starts with, if any, and the rest."""
+    if appendix := _APPENDIX.match(narrow(title[:20])):
+        return appendix[1], title[appendix.end() :].strip()
     match = _NUMBER.match(narrow(title[:60]))
     if not match:
         return "", title

@@ -160,7 +160,7 @@ def shorten(text: str, limit: int) -> str:
 
 def slug(name: str) -> str:
     """An id made from a name: `PebbleDB 3.0` gives `pebbledb-3.0`."""
-    parts = re.findall(r"[^\W_]+(?:\.\d[^\W_]*)*", unicodedata.normalize("NFKC", name).casefold())
+    parts = re.findall(r"[^\W_]+(?:\.\d[^\W_]*)*", unicodedata.normalize("NFKC", name[:200]).casefold())
     while len(parts) > 1 and len("-".join(parts)) > 48:
         parts.pop()
     return "-".join(parts)[:48]

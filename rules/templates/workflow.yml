@@ -46,13 +46,13 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: {{ base }} # the base, never a pull request's branch
+          ref: {{ base_ref }} # the base, never a pull request's branch
           persist-credentials: false
       - name: Install docgraft
         env:
           SOURCE: {{ source }}{{ "" if known else " # FILL IN: where docgraft's source is, such as git+https://HOST/OWNER/docgraft@COMMIT" }}
         run: |
-          python3 -m venv "$RUNNER_TEMP/docgraft"
+          python3 -I -m venv "$RUNNER_TEMP/docgraft"
           "$RUNNER_TEMP/docgraft/bin/pip" install --quiet "${SOURCE:?fill in SOURCE in this workflow}"
       - name: Run docgraft
 {% if root %}

@@ -8,7 +8,19 @@ import sys
 
 import pytest
 
-from support import FIXTURES, ROOT, STORAGE, STORAGE_BRIEF, brief_of, docgraft, fixture, git, item, tree, write
+from support import (
+    FIXTURES,
+    ROOT,
+    STORAGE,
+    STORAGE_BRIEF,
+    brief_of,
+    docgraft,
+    fixture,
+    git,
+    item,
+    tree,
+    write,
+)
 
 COMMAND = [sys.executable, "-m", "docgraft"]
 

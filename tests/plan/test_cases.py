@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from docgraft.checks.document import check_document
 from docgraft.checks.brief import check_brief
-from support import RULES, reading_of, CASES, case, docgraft, facts_of, git, layouts, plan_of, shared, write
+from docgraft.checks.document import check_document
+from support import CASES, RULES, case, docgraft, facts_of, git, layouts, plan_of, reading_of, shared, write
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -7,7 +7,20 @@ import pytest
 
 from docgraft.errors import RemoteError
 from docgraft.forge import find_address
-from support import STORAGE, STORAGE_BRIEF, brief_of, case, docgraft, fixture, git, item, need, openapi, tree, write
+from support import (
+    STORAGE,
+    STORAGE_BRIEF,
+    brief_of,
+    case,
+    docgraft,
+    fixture,
+    git,
+    item,
+    need,
+    openapi,
+    tree,
+    write,
+)
 
 BRANCH = "docgraft/storage/2026-03-03"
 DAY = ("--date", "2026-03-03")

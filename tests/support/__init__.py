@@ -138,3 +138,16 @@ def added(plan):
 def html(markdown):
     """As GitHub renders it."""
     return cmarkgfm.github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_UNSAFE)
+
+
+def wheels():
+    """The settings with which pip installs docgraft and its dependencies without a network."""
+    folder = need(os.environ.get("DOCGRAFT_TEST_WHEELS"), "wheels in DOCGRAFT_TEST_WHEELS, which .ci/run builds")
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder, "PIP_CONFIG_FILE": os.devnull}
+
+
+def source_files():
+    """What a clone of this project holds, as far as installing and running it goes."""
+    names = ("pyproject.toml", "README.md", "action.yml", ".pre-commit-hooks.yaml", ".github", "bot", "rules", "fixtures")
+    paths = [path for name in names for path in (ROOT / name, *(ROOT / name).rglob("*"))]
+    return {str(p.relative_to(ROOT)): p.read_bytes() for p in paths if p.is_file() and p.suffix != ".pyc"}

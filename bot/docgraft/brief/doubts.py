@@ -12,6 +12,7 @@ from docgraft.text import HAN, coverage, enclosed, fold, narrow, numeral, outer,
 
 REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 矛盾 ②
 _SEGMENTS = re.compile(r" \+ |(?<=\))\+ ?|[;。]| · ")
+_MOST_ON_A_LINE = 50
 _DETAIL_WIDTH = 200
 
 
@@ -114,9 +115,12 @@ def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: st
     """Register entries that are spelled out, or asked for as in `新增 X D148(矛盾 ①)`."""
     rules, found = cleaner.rules, []
     for node in nodes:
+        if by_name := _asked_by_name(node, cleaner):
+            found.append(by_name)
+            continue
         if not rules.label.search(narrow(node.text)):
             continue
-        for entry in definitions(node.text, node.line, cleaner):
+        for entry in definitions(node.text, node.line, cleaner)[:_MOST_ON_A_LINE]:
             asked = rules.pattern(
                 rf"(?:<<new>>|(?<!已)<<add>>|→)[^;。·+]{{0,16}}?(?<![\d]){entry.number}(?!\d)"
             )
@@ -126,6 +130,25 @@ def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: st
         for segment in split(node.text, _SEGMENTS):
             found += _asked_in_passing(segment, node.line, doubts, cleaner, colon)
     return found
+
+
+def _asked_by_name(node: Node, cleaner: Cleaner) -> RegisterEntry | None:
+    """As in `新增开放问题:…`, with or without a number in brackets."""
+    rules = cleaner.rules
+    label, text = split_label(node)
+    if not text or len(label) > 40 or not (rules.has("add", label) or rules.has("called_new", label)):
+        return None
+    for name, series in rules.series.items():
+        if any(label.removesuffix("s").endswith(fold(title).removesuffix("s")) for title in series.titles):
+            number = rules.label.search(narrow(node.text))
+            own = number if number and rules.series_of(number) == name else None
+            text = re.sub(rf" ?[(（]{re.escape(own[0])}[)）]", "", text) if own else text
+            text = cleaner.clean(without_deadline(text, rules)).strip('"“”「」')
+            deadline = find_deadline(node.text, rules)
+            return RegisterEntry(
+                series=name, number=int(own[2]) if own else 0, text=text, deadline=deadline, line=node.line
+            )
+    return None
 
 
 def _asked_in_passing(

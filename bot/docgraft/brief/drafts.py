@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
 
 from docgraft.brief.jargon import PIECES, Cleaner, point_label
 from docgraft.brief.model import Item
 from docgraft.brief.names import Head, first_named, read_head, split_head
 from docgraft.brief.outline import Chunk
+from docgraft.brief.placements import read_targets
 from docgraft.brief.points import Group, group_points
-from docgraft.text import coverage, fold, split, tokens, width
+from docgraft.text import coverage, fold, mentions, split, width
 
 JOINED = re.compile(r" \+ |(?<=\))\+ ?|、|;")
 _CONJOINED = re.compile(r" \+ |(?<=\))\+ ?|、|;|,| and | & | ?[与和及] ?")
@@ -56,57 +57,78 @@ class Finder:
 
     def _by_heads(self) -> list[Draft]:
         """Items whose key points each start with the item's name."""
+        citations = self.rules.citations
         parts = self._title_parts(_CONJOINED)
         several = len(parts) > len(split(self.chunk.title, PIECES)) or len(self._title_parts(JOINED)) > 1
-        known = self.rules.citations.ids(
-            " ".join([self.chunk.title, *(n.text for n in self.chunk.under("ids", "link", "source"))])
+        titled = citations.ids(self.chunk.title)
+        known = titled + citations.ids(
+            " ".join(node.text for node in self.chunk.under("ids", "link", "source"))
         )
-        titled = self.rules.citations.ids(self.chunk.title)
+        heads = [self._head(group) for group in self.groups]
+        declared = self._declared(heads)
         drafts: list[Draft] = []
         early: list[Group] = []
         claimed: set[int] = set()
-        declared = False
-        for group in self.groups:
-            words, body = split_head(group.head)
-            head = read_head(words, self.cleaner) if len(words) < 400 else Head()
-            generic = point_label(group.head.text, self.rules)[0] or self.rules.pattern(
-                "<<comparison>>"
-            ).match(fold(words))
-            short = width(head.name) < 130 and (body or group.children or group.head.bold)
-            fresh = head.ids and all(self.rules.citations.cite(head.ids[0]) not in d.item.ids for d in drafts)
+        for group, head in zip(self.groups, heads, strict=True):
+            words = split_head(group.head)[0]
+            fresh = head.ids and all(citations.cite(head.ids[0]) not in one.item.ids for one in drafts[-50:])
             by_id = fresh and (head.ids[0] in known or not titled)
             matches = [
                 n
                 for n, part in enumerate(parts)
                 if n not in claimed and _same_name(part.name, head.name, words)
             ]
-            # A bold name with a source or a placement of its own is an item, whatever the title says.
-            owns = group.head.bold and any(
-                one.owner is group.head and one.name in ("source", "placement") for one in self.chunk.fields
-            )
-            declared = declared or bool(
-                owns and head.name and not point_label(group.head.text, self.rules)[0]
-            )
-            if head.name and (
-                (owns and declared) or (not generic and short and (by_id or (several and matches)))
-            ):
+            if head.name and (id(group) in declared or by_id or (several and matches)):
                 claimed.update(matches[:1])
                 head.ids = head.ids or next((parts[n].ids for n in matches), [])
                 drafts.append(self.draft(head, group.head.line))
-                drafts[-1].headed = True
-            named = first_named([draft.item for draft in drafts], group.head.text[:60]) if drafts else None
-            fresh_head = drafts and not drafts[-1].groups
-            owner = (
-                drafts[-1]
-                if fresh_head
-                else next((d for d in drafts if d.item is named), drafts[-1] if drafts else None)
-            )
-            (owner.groups if owner else early).append(group)
+                drafts[-1].headed, drafts[-1].groups = True, [group]
+            elif drafts:
+                named = first_named([one.item for one in drafts[-50:]], group.head.text[:60])
+                next((one for one in drafts if one.item is named), drafts[-1]).groups.append(group)
+            else:
+                early.append(group)
         if len(drafts) == 1 and not declared and not (drafts[0].item.ids and len(titled) < 2 and not early):
             return []
         if drafts:
             drafts[0].groups += early
         return drafts
+
+    def _head(self, group: Group) -> Head:
+        """The name that a key point starts with, unless that is a label, a comparison or a whole sentence."""
+        words, body = split_head(group.head)
+        head = read_head(words, self.cleaner) if len(words) < 400 else Head()
+        compares = self.rules.pattern("<<comparison>>").match(fold(words)) and not group.head.all_bold
+        generic = point_label(group.head.text, self.rules)[0] or compares
+        short = group.head.bold or (width(head.name) < 130 and (body or group.children))
+        return head if short and not generic else Head()
+
+    def _declared(self, heads: list[Head]) -> set[int]:
+        """The key points that have a source or a placement of their own: items, whatever the title says."""
+        owners = {id(one.owner) for one in self.chunk.fields if one.name in ("source", "placement")}
+        targets = read_targets(self.chunk.under("placement"), self.cleaner) if len(self.groups) > 1 else []
+        subjects = {
+            fold(text).strip(" →:")
+            for one in targets
+            for text in (one.subject, *one.quotes, one.placement.note if one.placement else "")
+        }
+        found = [
+            group
+            for group, head in zip(self.groups, heads, strict=True)
+            if head.name
+            and (
+                id(group.head) in owners
+                or (
+                    not mentions(self.chunk.title, head.name)
+                    and any(one.startswith(fold(head.name)) for one in subjects)
+                )
+            )
+        ]
+        # One point with a target of its own is no list of items, unless the title says the same.
+        alone = len(found) == 1 and found[0].head.bold and id(found[0].head) in owners
+        titled = read_head(self.chunk.title, self.cleaner)
+        about_one = bool(titled.ids) and not any(id(group.head) in owners for group in found)
+        return set(map(id, found)) if (len(found) > 1 and not about_one) or alone else set()
 
     def _by_title(self) -> list[Draft]:
         parts = self._title_parts(JOINED)
@@ -147,6 +169,7 @@ def _same_name(part: str, name: str, head: str) -> bool:
     """Whether a key point's head, which holds `name`, is the thing that one part of the title names."""
     if not name or not part:
         return False
-    shared = len(tokens(commonprefix([fold(part), fold(name)]).rpartition(" ")[0]))
+    pairs = zip(fold(part).split(), fold(name).split(), strict=False)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     starts_alike = fold(part)[:3] == fold(name)[:3] and coverage(name, part) >= 0.75
     return coverage(part, name) >= 0.6 or starts_alike or (shared > 1 and coverage(part, head) >= 0.5)

@@ -3,7 +3,7 @@
 import re
 
 from docgraft.brief.drafts import JOINED, Draft, Finder
-from docgraft.brief.jargon import PIECES, Cleaner
+from docgraft.brief.jargon import CLAUSES, PIECES, Cleaner
 from docgraft.brief.model import Item, Placement
 from docgraft.brief.names import position, read_head, split_head, without_citations
 from docgraft.brief.nodes import Node
@@ -24,6 +24,7 @@ class ItemReader:
         self.chunk, self.cleaner, self.rules, self.documents = chunk, cleaner, cleaner.rules, documents
         self.finder = Finder(chunk, cleaner)
         self.drafts = self.finder.find()
+        self._owners = {id(group.head): draft for draft in self.drafts for group in draft.groups}
         self._placed_within: set[Draft] = set()  # by a placement nested in their own key points
         self.elsewhere: list[Target] = []  # targets in another document
 
@@ -43,7 +44,7 @@ class ItemReader:
         return [draft.item for draft in self.drafts]
 
     def _owner(self, point: Node | None) -> Draft | None:
-        return next((draft for draft in self.drafts for group in draft.groups if group.head is point), None)
+        return self._owners.get(id(point))
 
     def _mentions(self, *names: str) -> list[tuple[str, str, Draft | None]]:
         """Each piece of those fields that holds a citation: the field, the piece, and its item if nested."""
@@ -180,12 +181,12 @@ class ItemReader:
             item.points += sentences([*head, *group.children], self.rules)
         if len(self.drafts) == 1 and draft.headed and not item.summary:
             item.summary = read_head(self.chunk.title, self.cleaner).summary
+        own_sources = any(
+            other.name == "source" and self._owner(other.owner) is draft for other in self.chunk.fields
+        )
         for one in self.chunk.fields:
             owner = self._owner(one.owner)
             text = " ".join(node.text for node in one.nodes)
-            own_sources = any(
-                other.name == "source" and self._owner(other.owner) is draft for other in self.chunk.fields
-            )
             if one.name == "source" and owner is (draft if own_sources else None):
                 item.sources += [
                     name
@@ -226,7 +227,8 @@ class ItemReader:
                 inner = [
                     node.text[a + 1 : b - 1] for a, b in enclosed(node.text) if fold(node.text[a]) == "("
                 ]
-                texts = inner if one.name == "confidence" and "⚠" not in outer(node.text) else [node.text]
+                flagged_here = one.name == "caveat" or "⚠" in outer(node.text)
+                texts = [node.text] if flagged_here else inner or split(node.text, CLAUSES)
                 for piece in (piece for text in texts for piece in split(text, PIECES)):
                     warned = self.cleaner.caveats_in(piece)[1]
                     said = one.name == "caveat" or self.rules.has("caveat", piece)

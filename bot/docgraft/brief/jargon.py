@@ -4,7 +4,7 @@ import re
 
 from docgraft.figures import measured
 from docgraft.rules import Rules
-from docgraft.text import enclosed, fold, outer, split, squeeze, tokens
+from docgraft.text import enclosed, fold, outer, split, squeeze, tokens, width
 
 PIECES = re.compile(r" ?· | \| ")
 CLAUSES = re.compile(r"[;。]|——| — (?=§)|(?<=[a-z\d%)×]{2})(?<! al)(?<! vs)(?<!etc)\.(?: |$)")
@@ -97,6 +97,10 @@ class Cleaner:
                 caveats.append(self.clean(body))
                 continue
             caveats += warned
+            # A clause that only doubts the others must not be cut for length while they stay.
+            if claims and self.rules.has("caveat", outer(claim)) and not measured(claim, self.rules):
+                caveats.append(self.clean(claim))
+                continue
             kept = [self.clean(piece) for piece in split(claim, PIECES) if self._is_content(piece)]
             if text := " · ".join(filter(None, kept)):
                 claims.append(self.clean(claim) if len(kept) == len(split(claim, PIECES)) else text)
@@ -151,4 +155,10 @@ def find_deadline(text: str, rules: Rules) -> str:
 def without_deadline(text: str, rules: Rules) -> str:
     match = rules.pattern(r"\(?<<deadline>> ?(?:棒?位?前)?\)?").search(fold(text))
     whole = match and match[0].count("(") == match[0].count(")")
-    return trim(text[: match.start()] + text[match.end() :]) if match and whole else text
+    if not match or not whole:
+        return text
+    # "Verify by 11-05" leaves a lone verb, which goes with its date.
+    before, after = text[: match.start()].rstrip(), text[match.end() :]
+    start = max(fold(before).rfind(mark) for mark in (". ", ",", ";", "。")) + 1
+    rest = before[start:] + after
+    return trim(before[:start] if start and width(rest.strip(" .。")) < 9 else before + after).rstrip(".")

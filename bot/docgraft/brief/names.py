@@ -69,8 +69,8 @@ def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
     after = ""
     for start, end in enclosed(segment):
         inside = segment[start + 1 : end - 1]
-        ends_name = rules.citations.find(inside) or not segment[end:].strip() or fold(segment[end:])[0] == ":"
-        if fold(segment[start]) == "(" and start and ends_name:
+        ends_name = end == len(segment) or fold(segment[end]) == ":"
+        if fold(segment[start]) == "(" and start and (ends_name or rules.citations.find(inside)):
             head.details += filter(None, (without_citations(piece, rules) for piece in split(inside, PIECES)))
             segment, after = segment[:start], segment[end:]
             break

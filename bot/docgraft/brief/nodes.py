@@ -9,7 +9,7 @@ from docgraft.text import LINK, cells, fold, outer, squeeze, unescape
 
 Kind = Literal["heading", "bullet", "number", "row", "text", "front"]
 _MARKER = re.compile(
-    r"(?:(?P<bullet>[-*+] |[•◦▪‣●○] ?|· )|(?P<number>\d{1,3})(?:[.)] |、|\.(?=[^\x00-\x7f]))) *"
+    r"(?:(?P<bullet>[-*+] |[①-⑳] ?|[•◦▪‣●○] ?|· )|\(?(?P<number>\d{1,3})(?:[.)] |、|\)|\.(?=[^\x00-\x7f]))) *"
 )
 _BOLD_LEAD = re.compile(r"[^\w*]{0,6}(\*\*|__)(?P<bold>.{1,400}?)\1")
 _CODE = re.compile(r"(`[^`]+`)")

@@ -1,7 +1,7 @@
 """Find a brief's parts, its increments, and each increment's labelled fields."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from docgraft.brief.nodes import Node
 from docgraft.rules import Rules
@@ -21,6 +21,7 @@ class Part:
     kind: str  # one of PARTS, or "header"
     head: Node | None
     rank: int
+    parent: "Part | None" = None
     nodes: list[Node] = field(default_factory=list)
 
 
@@ -94,7 +95,7 @@ def read_outline(nodes: list[Node], rules: Rules) -> Outline:
         if started := _increment(nodes, index, parts[-1], chunk, len(chunks), rules):
             chunks.append(chunk := started)
             if parts[-1].kind != "increments":
-                parts.append(Part("increments", None, node.level or 9))
+                parts.append(Part("increments", None, node.level or 9, parts[-1] if parts[-1].head else None))
         elif (index or node.level > 1) and (part := _part(node, parts, chunk, plain_text, rules)):
             parts.append(part)
             chunk = None
@@ -173,7 +174,9 @@ def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, 
         below = node.kind == "heading" and chunk.head.kind == "heading"
         if below or field_of(node, rules) or not kind:
             return None
-    parent = next((part for part in reversed(parts) if part.head and part.rank < rank), None)
+    parent = parts[-1] if parts[-1].head else parts[-1].parent
+    while parent and parent.rank >= rank:
+        parent = parent.parent
     if (
         parent
         and parent.kind == "doubts"
@@ -185,7 +188,9 @@ def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, 
         kind = parent.kind
     if parts[-1].kind == "header" and node.level == 1 and rules.has("brief_title", folded):
         return None
-    return Part(kind or (parent.kind if parent and parent.kind != "increments" else "other"), node, rank)
+    return Part(
+        kind or (parent.kind if parent and parent.kind != "increments" else "other"), node, rank, parent
+    )
 
 
 def _unglued(node: Node, rules: Rules) -> list[Node]:
@@ -247,6 +252,9 @@ def _fields(nodes: list[Node], rules: Rules) -> list[Field]:
             continue
         if not current:
             fields.append(current := Field("points", node.with_text("")))
+        node, inline = (
+            _inline_placement(node, rules) if current.name == "points" and not nested else (node, None)
+        )
         (nested or current).nodes.append(node)
         if (
             not nested
@@ -255,4 +263,21 @@ def _fields(nodes: list[Node], rules: Rules) -> list[Field]:
             and (not point or node.depth <= point.depth)
         ):
             point = node if node.listed or node.kind == "heading" or node.bold else point
+        if inline:
+            fields.append(Field("placement", inline, [inline], point))
     return fields
+
+
+def _inline_placement(node: Node, rules: Rules) -> tuple[Node, Node | None]:
+    """A key point that ends with "建议归入 §2.2", as the point and its placement."""
+    said = (
+        rules.pattern(r"(?<=[ ,;.。(—])<<field_placement>>:? ?(?=§|section |第 ?\d)").search(fold(node.text))
+        if node.kind != "row"
+        else None
+    )
+    if not said:
+        return node, None
+    rest = node.text[said.end() :].rstrip("。.")
+    bracketed = fold(node.text[said.start() - 1]) == "("
+    point = replace(node, text=node.text[: said.start() - bracketed].rstrip(" ,，;；—"))
+    return point, node.with_text(rest[:-1] if bracketed else rest)

@@ -171,7 +171,7 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
         if one.name == "placement"
         for node in (one.label, *one.nodes)
     }
-    heads = {id(doubt.head) for doubt in reading.doubts}
+    heads = {id(doubt.head) for doubt in reading.doubts if doubt.label}
     nodes = [node for part in outline.parts if part.kind not in ("sources", "holds") for node in part.nodes]
     asked += requests(
         [node for node in nodes if id(node) not in placed | heads], reading.doubts, cleaner, colon
@@ -179,12 +179,13 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
     known = {(entry.series, entry.number): entry for item in items for entry in item.registers}
     carried = {doubt.label for doubt in reading.doubts if doubt.status != "new"}
     for entry in sorted(asked, key=lambda entry: not entry.text):
-        if twin := known.get((entry.series, entry.number)):
+        if entry.number and (twin := known.get((entry.series, entry.number))):
             twin.deadline = twin.deadline or entry.deadline
         elif f"{rules.series[entry.series].prefix}{entry.number}" not in carried:
             known[entry.series, entry.number] = entry
             _attach_entry(reading, items, entry, rules)
-    for doubt in reading.doubts:
+    spelled_out = {entry.line for entry in asked}
+    for doubt in (one for one in reading.doubts if one.label or one.head.line not in spelled_out):
         if (
             doubt.status != "closed"
             and (item := first_named(items, doubt.title))
@@ -205,11 +206,9 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
 
 def _attach_entry(reading: Reading, items: list[Item], entry: RegisterEntry, rules: Rules) -> None:
     item = first_named(items, entry.text.partition(":")[0]) or first_named(items, entry.text[:60])
-    if not entry.text:
-        cause = f"{rules.series[entry.series].prefix}{entry.number} is asked for, but no wording is given, so it was left out."
-        reading.findings.append(finding("register-wording", reading.path, entry.line, cause))
-    elif item:
+    if item:
         item.registers.append(entry)
+        item.deadline = item.deadline or entry.deadline
     else:
         cited = rules.citations.find(entry.text)
         opening = (
@@ -217,7 +216,7 @@ def _attach_entry(reading: Reading, items: list[Item], entry: RegisterEntry, rul
             if cited and cited[0].start > 12
             else entry.text
         )
-        title = (split(without_citations(opening, rules), _NAME_END) or [entry.text])[0]
+        title = (split(without_citations(opening, rules), _NAME_END) or [entry.text or entry.series])[0]
         reading.brief.others.append(Item(title=title, registers=[entry], line=entry.line))
 
 

@@ -9,14 +9,13 @@ from docgraft.brief.names import without_citations
 from docgraft.brief.prose import read_prose
 from docgraft.citations import URL
 from docgraft.dates import readings
-from docgraft.encoding import check_depth, read_input
+from docgraft.encoding import check_prose, read_input
 from docgraft.errors import DocgraftError
 from docgraft.findings import finding
 from docgraft.ledger import digest
 from docgraft.rules import Rules
-from docgraft.text import coverage, slug
+from docgraft.text import bare, coverage, slug
 
-ITEM_LIMIT = 2000
 _JSON = re.compile(r"\s*(?:[^{\n#]{1,200}\n\s*)?(?=\{\s*[\"}])")  # perhaps after a line of chat
 
 
@@ -29,7 +28,7 @@ def read_brief(data: bytes, path: str, rules: Rules, day: dt.date | None = None)
 
         reading = read_json("\n" * chat[0].count("\n") + text[chat.end() :] if chat else text, path, data)
     else:
-        check_depth(text, path)
+        check_prose(text, path)
         reading = read_prose(text, path, data, rules, day)
     brief = reading.brief
     brief.date = day or brief.date or next(iter(readings(path.rpartition("/")[2])), None)
@@ -40,10 +39,6 @@ def read_brief(data: bytes, path: str, rules: Rules, day: dt.date | None = None)
 def finish(reading: Reading, rules: Rules) -> None:
     brief = reading.brief
     items = list(brief.all_items())
-    if len(items) > ITEM_LIMIT:
-        raise DocgraftError(
-            f"the brief has {len(items):,} items; the limit is {ITEM_LIMIT:,}. Split it.", reading.path
-        )
     cleaner = Cleaner(rules, brief.baseline)
     seen: dict[str, Item] = {}
     for item in items:
@@ -52,6 +47,12 @@ def finish(reading: Reading, rules: Rules) -> None:
             if entry.series not in rules.series:
                 cause = f'"{entry.series}" is no register; there are {", ".join(rules.series)}.'
                 raise DocgraftError(cause, reading.path, entry.line or item.line)
+            if not bare(entry.text):
+                cause = f"{rules.series[entry.series].prefix}{entry.number or ''} is asked for with no wording, so it was left out."
+                reading.findings.append(
+                    finding("register-wording", reading.path, entry.line or item.line, cause)
+                )
+        item.registers = [entry for entry in item.registers if bare(entry.text)]
         first = seen.setdefault(item.id, item)
         if first is not item:
             _merge(reading, first, item)
@@ -108,4 +109,6 @@ def _merge(reading: Reading, first: Item, again: Item) -> None:
 def _remove_merged(brief: Brief, kept: dict[str, Item]) -> None:
     for increment in brief.increments:
         increment.items = [item for item in increment.items if kept[item.id] is item]
-    brief.others = [item for item in brief.others if kept[item.id] is item]
+    brief.others = [
+        item for item in brief.others if kept[item.id] is item and (item.registers or item.closes)
+    ]

@@ -44,13 +44,13 @@ def claims(context: Context) -> list[Claim]:
     for index, node in enumerate(nodes):
         folded = fold(node.text)
         matches = list(rules.pattern(_COUNT).finditer(folded))
-        for match in matches if matches and not rules.has("another_day", folded) else ():
+        for match in matches[:40] if matches and not rules.has("another_day", folded) else ():
             before = re.split(r"[;。+·,]|\) |\. ", folded[max(match.start() - 30, 0) : match.start()])[-1]
             of_baseline = any(
                 a < match.start() < b and baseline in folded[max(a - 24, 0) : a] for a, b in enclosed(folded)
             )
             label = before if re.search(r"[:(] ?$", before) else before[-6:]
-            tail = outer(node.text[match.end() :])
+            tail = outer(node.text[match.end() : match.end() + 50])
             noun = re.match(r"[^(=:;。+·,)]{0,44}", tail)
             about = f"{label} {noun[0] if noun else ''}"
             about = (
@@ -76,7 +76,9 @@ def claims(context: Context) -> list[Claim]:
 
 def _listed(node: Node, start: int, following: list[Node]) -> list[str]:
     """The list that starts there: in brackets, after `=` or a colon, or as the bullets below."""
-    text = node.text[start:]
+    text = node.text[start : start + 8000]
+    if not fold(text[:2]).startswith(("(", "=", ":", "):")):
+        return []
     masked = outer(text)
     if not masked.strip(" ):") and masked.endswith(":"):
         below = []

@@ -60,6 +60,7 @@ def run(arguments: Namespace, console: Console) -> None:
             cron=f"{start.minute} {start.hour} * * *",
             cutoff=f"{last:%H:%M} {last.tzinfo}",
             base=_quoted(base),
+            base_ref=_quoted(f"refs/heads/{base}"),
             source=_quoted(source),
             known=bool(source),
             root=_quoted(checkout.root) if checkout.root != "." else "",

@@ -110,15 +110,15 @@ class Candidate:
             ),
         )
 
-    @property
+    @cached_property
     def ids(self) -> list[Citation]:
         return next((one.ids for one in (self.best, *self.mentions) if one.ids), [])
 
-    @property
+    @cached_property
     def link(self) -> str:
         return next((one.link for one in (self.best, *self.mentions) if one.link), "")
 
-    @property
+    @cached_property
     def title(self) -> str:
         named = (
             one.title
@@ -127,7 +127,7 @@ class Candidate:
         )
         return next(named, self.ids[0].value if self.ids else "")
 
-    @property
+    @cached_property
     def id(self) -> str:
         return self.ids[0].value if self.ids else slug(self.title)
 

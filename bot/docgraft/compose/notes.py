@@ -10,14 +10,15 @@ from docgraft.brief.nodes import Node, read_nodes
 from docgraft.brief.outline import field_of, split_label
 from docgraft.brief.points import Group, group_points, sentences
 from docgraft.citations import URL, Citation
-from docgraft.encoding import check_depth
+from docgraft.encoding import check_prose
 from docgraft.errors import DocgraftError
 from docgraft.escape import printable
 from docgraft.rules import Rules
-from docgraft.text import fold, outer, split, squeeze, tokens, width
+from docgraft.text import fold, outer, shorten, split, squeeze, tokens, width
 
 _NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]{1,3}、|\d{1,2}[.、)](?!\d) ?)")
 _SPECIFIC = re.compile(r"[A-Za-z]*[a-z][A-Z]|[A-Z]{2}|[A-Za-z] ?v?\d")  # vLLM, TGI, H100
+_LONGEST_NAME, _LONGEST_POINT = 180, 4000
 _SEPARATORS = re.compile(r" ?· | \+ | \| |、")
 
 
@@ -67,7 +68,7 @@ class _Stretch:
 def read_note(text: str, path: str, rules: Rules) -> list[Mention]:
     if path.endswith(".json"):
         return _read_candidates(text, path, rules)
-    check_depth(text, path)
+    check_prose(text, path)
     return _NoteReader(path, rules).read(read_nodes(text))
 
 
@@ -150,11 +151,8 @@ class _NoteReader:
             self._absorb(above, stretch.nodes)
             stretch.mention = above
             return []
-        sourced = any(
-            rules.citations.find(node.text)
-            for node in stretch.nodes
-            if all(node is not g.head and node not in g.children for g in own) and node not in rows
-        )
+        listed = {id(node) for group in own for node in (group.head, *group.children)} | set(map(id, rows))
+        sourced = any(rules.citations.find(node.text) for node in stretch.nodes if id(node) not in listed)
         is_item = bool(
             marked
             or rules.citations.find(title)
@@ -182,12 +180,12 @@ class _NoteReader:
             " ".join(split(words, _SEPARATORS)) if not self.rules.citations.find(words) else words,
             self.cleaner,
         )
-        name = squeeze(" ".join(split(head.name, _SEPARATORS)))
+        name = shorten(squeeze(" ".join(split(head.name, _SEPARATORS))).replace("*", ""), _LONGEST_NAME)
         mention = Mention(
             self.path,
             line,
             name,
-            head.summary,
+            shorten(head.summary, _LONGEST_NAME),
             head.details,
             head.ids[:1],
             next(iter(head.links), ""),
@@ -304,7 +302,7 @@ class _NoteReader:
         point = " · ".join(
             piece for piece in split(point, PIECES) if not re.fullmatch(r"\W{1,3} ?\d+", piece)
         )  # 👍 41
-        claims, caveats = self.cleaner.claims(point)
+        claims, caveats = self.cleaner.claims(point) if len(point) < _LONGEST_POINT else ([], [])
         mention.points += claims
         mention.caveats += caveats
         if self.rules.has("note_handed_on", point):

@@ -1,6 +1,7 @@
 """Choose the section for an item, from the document's own entries and headings."""
 
 import math
+import random
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,6 +13,8 @@ from docgraft.document.sections import Section
 from docgraft.text import HAN, mentions, plain, words
 
 Vector = dict[str, float]
+_NOWHERE: dict[int, float] = {}
+_EFFORT = 100_000  # entries times sections, in one pass
 _SUFFIX = re.compile(r"(?<=...)(?:ations?|ing|ions?|ed|ers?|es|(?<!s)s|e|ive|ly)$")
 _NOISE = re.compile(
     r"https?://\S+|\d{4}\.\d{4,5}(?:v\d+)?|(?<!\S)[_*][^_*\n]{3,600}[_*](?!\S)"
@@ -26,10 +29,12 @@ class Weights:
     pair: float = 0.7  # two words in a row
     gram: float = 0.35  # four letters in a row
     character: float = 0.35  # one Chinese character
-    heading: float = 0.25
-    neighbours: float = 0.3
-    size: float = 0.0
-    sure: float = 1.45  # how far the best must lead
+    heading: float = 0.1
+    size: float = 0.06  # how much a large section is favoured
+    margin: float = 0.17  # by which an entry's own section should win
+    rate: float = 0.2  # how far one entry that does not may move the centroids
+    passes: float = 2
+    sure: float = 1.7  # how far the best must lead
 
 
 @dataclass
@@ -41,7 +46,7 @@ class Route:
 
 
 class Router:
-    """Cosine to each section's centroid, its heading, and its nearest entries, over TF-IDF vectors."""
+    """Cosine to each section's TF-IDF centroid, with the centroids moved apart where they overlap."""
 
     def __init__(
         self, facts: Facts, moves: Sequence[tuple[str, str]] = (), weights: Weights | None = None
@@ -79,7 +84,33 @@ class Router:
                 centroid[feature] = centroid.get(feature, 0) + value
         self._sizes = Counter(section for section, _, _ in examples)
         self._by_example = _inverted(vectors)
-        self._by_section = _inverted(map(_unit, centroids))
+        self._by_section = {name: dict(found) for name, found in _inverted(map(_unit, centroids)).items()}
+        self._sharpen(
+            vectors, [math.sqrt(sum(value * value for value in one.values())) or 1 for one in centroids]
+        )
+
+    def _scores(self, vector: Vector) -> list[float]:
+        scores = [0.0] * len(self.sections)
+        for name, value in vector.items():
+            for section, weight in self._by_section.get(name, _NOWHERE).items():
+                scores[section] += value * weight
+        return scores
+
+    def _sharpen(self, vectors: list[Vector], lengths: list[float]) -> None:
+        """Where an entry, left out of its own centroid, fits another section as well, move the two apart."""
+        order = list(range(len(vectors))) if len(self.sections) > 1 else []
+        for turn in range(int(self.weights.passes)):
+            random.Random(turn).shuffle(order)
+            for example in order[: _EFFORT // max(len(self.sections), 30)]:
+                own, vector = self._examples[example][0], vectors[example]
+                scores = self._scores(vector)
+                rival = max((n for n in range(len(scores)) if n != own), key=scores.__getitem__)
+                shortfall = self.weights.margin - (scores[own] - 1 / lengths[own] - scores[rival])
+                step = self.weights.rate * min(shortfall, self.weights.margin)
+                for name, value in vector.items() if step > 0 else ():
+                    weights = self._by_section[name]
+                    weights[own] += step * value
+                    weights[rival] = weights.get(rival, 0) - step * value
 
     def _features(self, text: str) -> Vector:
         text = _NOISE.sub(" ", plain(_NOISE.sub(lambda m: m[0] if m[0].startswith("http") else " ", text)))
@@ -111,14 +142,10 @@ class Router:
 
     def route(self, text: str) -> Route:
         query, weights = self._vector(self._features(text[:4000])), self.weights
-        scores = [0.0] * len(self.sections)
-        for n, value in _products(query, self._by_section).items():
-            scores[n] = value
+        scores = [max(score, 0) for score in self._scores(query)]
         similar = _products(query, self._by_example)
         first_heading = len(self._examples) - len(self.sections)
         nearest = sorted(similar, key=lambda example: (-similar[example], example))[:12]
-        for place, example in enumerate(nearest):
-            scores[self._examples[example][0]] += weights.neighbours * similar[example] / (place + 2)
         for n, section in enumerate(self.sections):
             scores[n] += weights.heading * similar.get(first_heading + n, 0)
             scores[n] *= self._sizes[n] ** weights.size

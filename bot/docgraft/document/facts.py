@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from docgraft.blocks import Block
 from docgraft.citations import Citation
+from docgraft.dates import find_dates
 from docgraft.document.model import Document
 from docgraft.document.registers import Register, find_ranges, find_registers
 from docgraft.document.sections import Section
@@ -48,8 +49,8 @@ class Facts:
             and (match := self.rules.pattern("<<round>>").search(fold(document.visible[line])))
         ]
 
-        self._citing = self._find_citing(history)
         self.totals = self._find_totals(footer)
+        self._citing = self._find_citing(history)
         self.lists = {kind: found for kind in self.rules.kinds if (found := self._find_list(kind))}
         if topic.totals_lines is None:
             self.totals += self._totals_above_lists()
@@ -129,9 +130,14 @@ class Facts:
             heads = [self.document.body(block)[:80] for block in self.document.entries(section)]
             if not section.children and (len(heads) < 2 or any(char.isdigit() for char in "".join(heads))):
                 return section
-        for section in self._sections[:1] + self._sections[-3:]:
-            heads = [fold(self.document.body(block)[:24]) for block in section.blocks]
-            if len(heads) > 1 and all(VERSION.match(head.lstrip("*| ")) for head in heads):
+        for section in self._sections[-3:] + self._sections[:1]:
+            entries = self.document.entries(section)
+            heads = [fold(self.document.body(block)[:40]) for block in entries if block.kind != "paragraph"]
+            stamped = sum(
+                bool(VERSION.search(head) and (find_dates(head) or VERSION.match(head.lstrip("*| "))))
+                for head in heads
+            )
+            if stamped == len(heads) > (not self.rules.has("section_log", section.title)):
                 return section
         return called[-1] if called else None
 
@@ -166,7 +172,24 @@ class Facts:
             named = len(section.title) < 40 and kind.fullmatch(fold(section.title)) and not section.children
             if section not in history and (named or self._is_called("section_citations", section)):
                 found.update(section.subtree())
+        for section in self._sections if self.totals else ():
+            if section not in history and section not in found and self._repeats_citations(section):
+                found.add(section)
         return found
+
+    def _repeats_citations(self, section: Section) -> bool:
+        """Whether it lists nearly all of some kind over again, whatever it is called."""
+        if section.children or not (
+            self.rules.has("kinds", section.title) or self.rules.has("section_citations", section.title)
+        ):
+            return False
+        lines = range(section.line, section.blocks[-1].end) if section.blocks else range(0)
+        own = [(one, at) for one, at in self.document.cited.items() if any(line in lines for line in at)]
+        kinds = Counter(one.kind for one, _ in own)
+        again = sum(any(line not in lines for line in at) for _, at in own)
+        return 2 * again > len(own) and any(
+            5 * count >= 4 * self.document.count(kind) for kind, count in kinds.items()
+        )
 
     def _find_totals(self, footer: list[int]) -> list[tuple[str, Spot]]:
         if self.topic.totals_lines is not None:

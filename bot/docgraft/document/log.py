@@ -23,7 +23,7 @@ def newest_log_entry(facts: Facts) -> tuple[Block | None, bool]:
     entries = document.entries(facts.log) if facts.log else []
     keyed = []
     for block in entries:
-        text = document.body(block)[:80]
+        text = document.body(block).partition("\n")[0][:80]
         version, dates = log_version(text), find_dates(text)
         numbers = tuple(map(int, re.findall(r"\d+", version[0]))) if version and facts.version else ()
         if (numbers or dates) and (

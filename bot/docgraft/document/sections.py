@@ -72,7 +72,7 @@ class Tree:
         if not number:
             above = parent.key if parent.heading is not self._title else ""
             key = (f"{above}{PATH}" if above else "") + (_trimmed(title) or "untitled")
-        elif parent.numbered and "." not in number and number[0] not in "IVX":
+        elif parent.numbered and "." not in number and not number[0].isalpha():
             key = f"{parent.key}.{number}"
         else:
             key = number

@@ -112,14 +112,14 @@ def log_line(facts: Facts, slots: Slots, voice: Voice, edition: Edition, summary
         )
     text = document.body(model).partition("\n")[0]
     values = _stamps(text[:100], edition, facts.rules)
-    ending = _HEAD_END.match(text, max(spot.end for spot in values))
+    ending = _HEAD_END.match(text, max((spot.end for spot in values), default=0))
     head = _restate(text[: ending.end() if ending else 0], values)
     head += (
         "**" * (head.count("**") % 2)
         + ")" * (head.count("(") > head.count(")"))
         + "）" * (head.count("（") > head.count("）"))
     )
-    head += voice.say("colon") if head[-1].isalnum() or head[-1] in ")）*" else ""
+    head += voice.say("colon") if head[-1:].isalnum() or head.endswith((")", "）", "*")) else ""
     return Insert(
         slot.gap, [slots.marker(slot) + head + summary + _tail(text, edition, facts.rules)], "log", log.key
     )

@@ -85,6 +85,8 @@ class Entries:
             wording.claims[:1] = [lead + claim for claim in wording.claims[:1]]
             table = Table(self.document, block, self.slots.siblings(block)[:30])
             return slot, [table.entry(wording, self.voice, self.date, None)]
+        if block.kind == "paragraph" and wording.name.strip("↳"):  # nothing else ties it to the one above
+            lead = f"{self.date} {wording.name}{self.voice.say('colon')}"
         stop = self.voice.say("stop") if self.document.body(block).rstrip().endswith(("。", ".")) else ""
         cites = [*map(self.document.rules.citations.cite, wording.ids), wording.link]
         text = squeeze(" ".join([self.voice.statement(wording) + stop, self.voice.warning(wording), *cites]))

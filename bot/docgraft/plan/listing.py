@@ -63,7 +63,7 @@ class _Lister:
         if runs and document.block_at(runs[-1]).kind != "row":
             return self._add_runs(runs[0], list(new))
         keys = [self.keys[line] for line in self.lines]
-        way = direction(keys, 4)
+        way = direction(keys, 3)
         inserts = []
         for citation, (name, item) in new.items():
             index = rank(keys, citation.value, way) if way else len(keys)

@@ -230,8 +230,9 @@ class _Planner:
         added = Counter(citation.kind for citation in new)
         edition = Edition.after(facts, self.when, added)
         listed = list_citations(facts, self.entries.slots, new)
-        for result in results:
-            result.edits += [insert for insert in listed if insert.item == result.item.id]
+        owners = {result.item.id: result for result in results}
+        for insert in (insert for insert in listed if insert.item):
+            owners[insert.item].edits.append(insert)
         logged = log_line(facts, self.entries.slots, self.voice, edition, self._summary(results))
         if facts.log and not logged and facts.version:
             self.findings.append(

@@ -164,6 +164,9 @@ class Shape:
         found = commonest(
             same or (sample.separator for sample in shown), " " if self.name_end else self.voice.say("colon")
         )
+        # After a bare space the neighbours go on with a verb, which a key point may not.
+        if found == " " and not self.name_end and "{link}" not in self.name:
+            return self.voice.say("colon")
         return f" {found}" if not aside and found[0] in "—–-·" else found
 
     @cached_property

@@ -15,7 +15,7 @@ from docgraft.text import coverage, outer, split, tokens, width
 _BUDGET = 400  # columns of claims in one entry: about four lines of a diff
 _CAVEAT_BUDGET = 200
 _WEIGHTS = {"core": 2.0, "data": 2.0, "meaning": -1.0, "background": -2.0}
-_COMMAND = re.compile(r" --[a-z-]+ .*--[a-z]|[A-Z_]{8,}=/")
+_COMMAND = re.compile(r" --[a-z-]{1,40} .{0,200}--[a-z]|[A-Z_]{8}=/")
 _NOTE_PIECES = re.compile(r" \+ | · ")
 
 

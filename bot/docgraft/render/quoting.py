@@ -27,9 +27,11 @@ def shrinking(reading: Reading) -> Iterator[tuple[str, list[str]]]:
     pieces, omitted = _pieces(reading), list[str]()
     yield _joined(pieces), omitted
     for kind in _EXPENDABLE:
-        for piece in sorted((one for one in pieces if one.kind == kind), key=lambda one: -len(one.text)):
-            pieces = [one for one in pieces if one is not piece]
-            omitted = list(dict.fromkeys([*omitted, piece.title]))
+        largest = sorted((one for one in pieces if one.kind == kind), key=lambda one: -len(one.text))
+        for batch in filter(None, [*([one] for one in largest[:8]), largest[8:]]):
+            gone = set(map(id, batch))
+            pieces = [one for one in pieces if id(one) not in gone]
+            omitted = list(dict.fromkeys([*omitted, *(one.title for one in batch)]))
             yield _joined(pieces), omitted[:12]
     yield _joined([one for one in pieces if one.kind == "title"]), ["all but the increments' titles"]
     yield "", ["the whole brief"]
@@ -55,7 +57,7 @@ def _pieces(reading: Reading) -> list[_Piece]:
     for part in outline.parts:
         if part.head:
             headings[part.head.line] = min(part.rank, 3)
-            same = starts[max(starts)][0] == part.kind and part.kind in ("sources", "ids")
+            same = starts[next(reversed(starts))][0] == part.kind and part.kind in ("sources", "ids")
             if not same:
                 starts[part.head.line] = (
                     part.kind,

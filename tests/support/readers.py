@@ -1,0 +1,77 @@
+"""Drive each reader, and what depends on it, with any bytes at all."""
+
+import datetime as dt
+from contextlib import suppress
+
+from docgraft.brief.reader import read_brief
+from docgraft.checks.brief import check_brief
+from docgraft.checks.document import check_document
+from docgraft.compose.gather import Library, merge_mentions
+from docgraft.compose.select import Selector
+from docgraft.compose.window import Window
+from docgraft.document.facts import Facts
+from docgraft.document.model import Document
+from docgraft.errors import DocgraftError
+from docgraft.ledger import Memory
+from docgraft.plan.planner import make_plan
+from docgraft.plan.repair import repair
+from docgraft.render.brief import Day, write_brief
+from docgraft.render.description import Setting, describe
+from docgraft.render.diff import document_diff
+from docgraft.settings import Topic
+from support import FIXTURES, ROOT, RULES, STORAGE, brief_of, facts_of, fixture, item, reading_of
+
+WHEN = dt.datetime(2026, 3, 4, 18, 40, tzinfo=dt.UTC)
+FACTS = facts_of(fixture(STORAGE))
+
+
+def _mended(data):
+    """Most mutations break a character, and would get no further than the decoder."""
+    return data if len(data) % 16 == 0 else data.replace(b"\0", b"").decode(errors="ignore").encode()
+
+
+def document(data):
+    try:
+        facts = Facts(Document.read(_mended(data), "doc.md", RULES), Topic())
+    except DocgraftError:
+        return
+    check_document(facts)
+    document_diff(repair(facts), "doc.md")
+    registers = [{"series": series, "text": "Is it so"} for series in "DO"]
+    items = [
+        item(f"New{n}", section.key, url=("arXiv:2603.0000{}", "https://new.example/{}")[n % 2].format(n), points=["Said"], registers=registers * (not n))
+        for n, section in enumerate(facts.document.tree.sections[:6])
+    ]
+    # Some sections take no entry, such as one that ends inside an open fence; then the patch is refused.
+    with suppress(DocgraftError):
+        document_diff(make_plan(reading_of(brief_of(*items, {"title": "Routed"})), facts, WHEN).patch, "doc.md")
+
+
+def brief(data):
+    try:
+        reading = read_brief(_mended(data), "brief", RULES, WHEN.date())
+    except DocgraftError:
+        return
+    check_brief(reading, FACTS, RULES)
+    describe(make_plan(reading, FACTS, WHEN), Setting("storage", "2026-03-04"))
+
+
+def note(data):
+    paths = ["a/2026-03-04-n.md", "b/2026-03-04-n.json"]
+    library = Library(paths, [], lambda _: _mended(data), RULES)
+    window = Window(WHEN - dt.timedelta(1), WHEN)
+    sources = library.within(window, lambda _: True)
+    candidates = merge_mentions([one for source in sources for one in library.mentions(source)], RULES)
+    selection = Selector(FACTS, {"storage"}, Memory(), library.filed_under).select(candidates)
+    text = write_brief(Day("storage", "en" if len(data) % 2 else "zh", window, FACTS, sources, selection, []))
+    make_plan(reading_of(text), FACTS, WHEN)
+
+
+READERS = {"document": document, "brief": brief, "note": note}
+
+
+def seeds(name):
+    briefs = [*FIXTURES.glob("inbox/digest/*"), *ROOT.glob("tests/expected/brief.*"), ROOT / "tests/stored/brief-1.json", *ROOT.glob("tests/samples/*.*.md")]
+    notes = [*FIXTURES.glob("inbox/[sf]*/**/*.*"), *FIXTURES.glob("organized/[pq]*/*")]
+    paths = {"document": [*FIXTURES.glob("organized/knowledge/*"), ROOT / "tests/samples/security.md"], "brief": briefs, "note": notes + briefs[:2]}[name]
+    return [path.read_bytes() for path in sorted(paths)]
