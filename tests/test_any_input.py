@@ -6,7 +6,18 @@ import pytest
 
 from support.readers import READERS, seeds
 
-PIECES = [*"\n#-*|`\"()[]:：§⚠·+~<>\\", "\n\n", "**", "```", "<!--", " = ", "增量 1", "D1", "arXiv:2603.90001", "https://a.example/"]
+PIECES = [
+    *'\n#-*|`"()[]:：§⚠·+~<>\\',
+    "\n\n",
+    "**",
+    "```",
+    "<!--",
+    " = ",
+    "增量 1",
+    "D1",
+    "arXiv:2603.90001",
+    "https://a.example/",
+]
 
 
 @pytest.mark.parametrize("seed", range(3))

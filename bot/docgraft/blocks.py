@@ -41,7 +41,7 @@ _ENDS_TABLE = [
 
 @dataclass(slots=True)
 class Block:
-    """Lines `start` up to `end`, counted from 0. Items of one list, and rows of one table, share a `group`."""
+    """Lines `start` up to `end`, counted from 0. The blocks of one list or table share a `group`."""
 
     kind: Kind
     start: int

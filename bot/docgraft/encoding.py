@@ -15,8 +15,14 @@ _WRAPPED = re.compile(r"^(`{3,}|~{3,})[ \t]*(?:markdown|md|text|txt|json|toml)?[
 _TOO_DEEP = re.compile(
     rf"\n(?:(?: {{0,3}}(?:>|[-*+] |[0-9]{{1,9}}[.)] )){{{DEPTH_LIMIT + 1}}}| {{{2 * DEPTH_LIMIT},}}+[-*+] )"
 )
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # what a terminal's output brings along
+# A colour code, or one control character
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff")) | dict.fromkeys(map(ord, "\xa0\u202f\u3000"), " ")
+
+
+def printable(text: str) -> str:
+    """`text` without control characters, which could drive a terminal or reorder a line."""
+    return _CONTROL.sub("", text)
 
 
 def check_size(size: int, limit: int, path: str) -> None:
@@ -66,7 +72,7 @@ def _encoding(data: bytes) -> str:
 def read_input(data: bytes, path: str) -> str:
     """A brief, note or settings file in one canonical form. Line numbers stay true."""
     text = decode(data, path)[0].replace("\r\n", "\n").replace("\r", "\n")
-    text = COLOUR.sub("", text)
+    text = printable(text)
     return _unwrap(unicodedata.normalize("NFC", text).translate(_UNSEEN))
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from docgraft.citations import LINK, trim
-from docgraft.encoding import COLOUR
+from docgraft.encoding import printable
 from docgraft.text import squeeze
 
 _CODE_OR_LINK = re.compile(rf"(?<![`\\])`[^`\n]+`(?!`)|<{LINK.pattern}>|{LINK.pattern}")
@@ -16,13 +16,7 @@ _NUMBERED = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
 # @bob, #232, GH-26
 _REFERENCE = re.compile(r"(?i)@(?=[a-z0-9])|#(?=\d)|\bgh-(?=\d)", re.A)
 _ISSUE_LINK = re.compile(r"/(?:issues|pulls?|discussions|commit)/\w")
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 BREAK = "\u200b"
-
-
-def printable(text: str) -> str:
-    """`text` without control characters, which could drive a terminal or reorder a line."""
-    return _CONTROL.sub("", COLOUR.sub("", text))
 
 
 def inline(text: str, tildes: bool | None = None) -> str:
@@ -50,7 +44,7 @@ def line_start(markdown: str) -> str:
 
 
 def quiet(markdown: str) -> str:
-    """For a description or comment: emphasis and links stay, but nobody is mentioned and nothing is closed."""
+    """For a description: emphasis and links stay, but nobody is mentioned and nothing is closed."""
 
     def prose(part: str) -> str:
         part = re.sub(r"<(?=[A-Za-z/!?])", "&lt;", re.sub(r"&(?=#|commat;|num;)", "&amp;", part))

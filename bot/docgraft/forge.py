@@ -16,8 +16,10 @@ _REMOTE = re.compile(
     r"(?:(?P<scheme>\w+)://)?(?:[^@/]*@)?(?P<host>[^/:]+)(?P<port>:\d+(?=/))?[:/](?P<path>.+?)(?:\.git)?/?"
 )
 _FORBIDDEN = (
-    'This repository does not let Actions open pull requests. Turn on "Allow GitHub Actions to create and approve '
-    'pull requests" under Settings > Actions > General, or give the action a token of its own. The branch is pushed.'
+    'This repository does not let Actions open pull requests. Turn on "Allow GitHub Actions to create '
+    "and approve "
+    'pull requests" under Settings > Actions > General, or give the action a token of its own. The '
+    "branch is pushed."
 )
 
 
@@ -92,7 +94,8 @@ def find_address(remote_url: str, env: Mapping[str, str] = os.environ) -> Addres
     repository = env.get("GITHUB_REPOSITORY") or "/".join(steps[-2:])
     if not server or not re.fullmatch(r"[\w.-]+/[\w.-]+", repository):
         raise RemoteError(
-            "cannot tell which forge this is. Add an `origin` remote, or set GITHUB_REPOSITORY and GITHUB_API_URL. --no-push needs neither."
+            "cannot tell which forge this is. Add an `origin` remote, or set GITHUB_REPOSITORY and "
+            "GITHUB_API_URL. --no-push needs neither."
         )
     host = urlsplit(server).hostname or ""
     token = (env.get("GITHUB_TOKEN") or env.get("GH_TOKEN") or _cli_token(host)).strip()
@@ -117,7 +120,7 @@ def _cli_token(host: str) -> str:
 
 
 class Hub:
-    """Every call names its path, since most of PyGithub's own methods follow links that Gitea does not give."""
+    """Every call names its path, since PyGithub's own methods follow links that Gitea does not give."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -182,7 +185,8 @@ class Hub:
         except (RequestException, OSError, ValueError) as error:
             cause = type(error).__name__
             raise RemoteError(
-                f"the forge gave no usable answer to {what} ({cause}). Run again; the next run finishes the work."
+                f"the forge gave no usable answer to {what} ({cause}). Run again; the next run finishes "
+                "the work."
             ) from None
 
     def _pages(self, path: str, **query: object) -> Iterator[Any]:
@@ -201,12 +205,14 @@ class Hub:
         return str(self._call("GET", "")[1]["default_branch"])
 
     def pull_requests(self, state: str) -> Iterator[PullRequest]:
-        """The bot's pull requests, last updated first. One from a fork is never the bot's, whatever it is called."""
+        """Last updated first. One from a fork has no branch here, so it is never taken for the bot's."""
         order = {"sort": "recentupdate"} if self._gitea else {"sort": "updated", "direction": "desc"}
         for data in self._pages("/pulls", state=state, **order):
             pull_request = _pull_request(data)
             # A deleted fork is null.
-            home = (data["head"].get("repo", {"full_name": self.address.repository}) or {}).get("full_name", "")
+            home = (data["head"].get("repo", {"full_name": self.address.repository}) or {}).get(
+                "full_name", ""
+            )
             if home.lower() != self.address.repository.lower():
                 pull_request.branch = ""
             yield pull_request

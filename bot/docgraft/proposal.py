@@ -95,7 +95,7 @@ def wrap(space: Workspace, topic: str, date: dt.date, plan: Plan, memory: Memory
     name = name or ledger.free_name(str(date), memory.ledgers)
     proposal = Proposal(topic, date, name, plan, len(memory.ledgers))
     if space.in_repository:
-        proposal.ledger_path = space.ledger_path(topic, name)
+        proposal.ledger_path = space.ledger_path(topic, ledger.free_name(name, memory.ledgers))
         facts = plan.facts
         # Two branches that make the same bump would merge cleanly into a wrong document. Their log lines
         # conflict; where there is no log, this file does.

@@ -206,7 +206,7 @@ class Checkout(Workspace):
         return [self.choose_topic(wanted)] if wanted or self.named else self.topics
 
     def save(self, topic: str, document: bytes, others: dict[str, bytes]) -> None:
-        """Replace the document. The other files wait under its digest, so that `recover` can finish after a kill."""
+        """Replace the document. The other files wait under its digest, for `recover` after a kill."""
         waiting = {f"{other}.{digest(document)}.pending": other for other in others}
         self.folder.write(
             {name: others[other] for name, other in waiting.items()} | {self.document_path(topic): document}

@@ -1,6 +1,6 @@
-"""Fuzz one reader with atheris. Only a `DocgraftError` may come out of it, and no patch may fail its own check.
+"""Fuzz one reader with atheris. Nothing but a `DocgraftError` may come out of it.
 
-    python tests/bench/fuzz.py document|brief|note CORPUS_FOLDER -max_total_time=600 -timeout=10
+python tests/bench/fuzz.py document|brief|note CORPUS_FOLDER -max_total_time=600 -timeout=10
 """
 
 import sys

@@ -24,14 +24,16 @@ LEADS = (1.3, 1.5, 1.7, 1.9, 2.2)
 
 
 def held_out(path):
-    """The document without a fifth of its entries, and each one's title and sections: the newest, then at random."""
+    """The document less a fifth of it, with their titles and sections: the newest, then at random."""
     facts = Facts(Document.read(path.read_bytes(), path.name, Rules()), Topic())
     document, entries = facts.document, {}
     for section in filter(facts.is_target, document.tree.sections):
         for block in document.entries(section):
             text = document.body(block)
             row = [plain(cell) for cell in cells(text)[:2]] if block.kind == "row" else []
-            title = "：".join(row) or plain(text.partition("<br>")[0] if "<br>" in text else document.name(block))
+            title = "：".join(row) or plain(
+                text.partition("<br>")[0] if "<br>" in text else document.name(block)
+            )
             paper = next((one.value for one in document.rules.citations.ids(text)), "")
             if block.kind != "paragraph" and (paper or row):
                 entries.setdefault(paper or title, []).append((block, title, section.key))
@@ -39,14 +41,21 @@ def held_out(path):
     shuffled = random.Random(0).sample(newest, len(newest))
     fifth = len(entries) // 5
     for chosen in (newest[:fifth] if newest[0][0].isdigit() else shuffled[-fifth:], shuffled[:fifth]):
-        gone = {line: None for key in chosen for block, _, _ in entries[key] for line in range(block.start, block.end)}
+        gone = {
+            line: None
+            for key in chosen
+            for block, _, _ in entries[key]
+            for line in range(block.start, block.end)
+        }
         rest = Facts(document.changed(Patch(document, [], gone).text), Topic())
         yield rest, [(entries[key][0][1], {section for _, _, section in entries[key]}) for key in chosen]
 
 
 def main():
     splits = [split for path in sorted(SETS.glob("*/doc.md")) for split in held_out(path)]
-    grid = {name: list(map(float, values.split(","))) for name, values in (one.split("=") for one in sys.argv[1:])}
+    grid = {
+        name: list(map(float, values.split(","))) for name, values in (one.split("=") for one in sys.argv[1:])
+    }
     for values in itertools.product(*grid.values()):
         chosen, tally = dict(zip(grid, values, strict=True)), Counter()
         for facts, questions in splits:
@@ -57,8 +66,16 @@ def main():
                 tally.update(n=1, top1=hits[0], top3=any(hits))
                 for lead in (lead for lead in LEADS if route.scores[0] >= lead * route.scores[1]):
                     tally.update({("sure", lead): 1, ("right", lead): hits[0]})
-        sure = "  ".join(f"{lead}: {tally['sure', lead] / tally['n']:.0%} at {tally['right', lead] / tally['sure', lead]:.1%}" for lead in LEADS)
-        print(f"{chosen} n {tally['n']}  top-1 {tally['top1'] / tally['n']:.1%}  top-3 {tally['top3'] / tally['n']:.1%}  sure {sure}", flush=True)
+        sure = "  ".join(
+            f"{lead}: {tally['sure', lead] / tally['n']:.0%} at "
+            f"{tally['right', lead] / tally['sure', lead]:.1%}"
+            for lead in LEADS
+        )
+        print(
+            f"{chosen} n {tally['n']}  top-1 {tally['top1'] / tally['n']:.1%}  top-3 "
+            f"{tally['top3'] / tally['n']:.1%}  sure {sure}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -56,10 +56,21 @@ def measure(commands, runs, folder):
             with (folder / "out").open("wb") as out:
                 start = time.perf_counter()
                 # A forked child starts with its parent's peak, so GNU time reads the child's own.
-                subprocess.run(["time", "-f", "%M", "-o", folder / "peak", *command], stdout=out, stderr=subprocess.DEVNULL, cwd=folder, check=True)
+                subprocess.run(
+                    ["time", "-f", "%M", "-o", folder / "peak", *command],
+                    stdout=out,
+                    stderr=subprocess.DEVNULL,
+                    cwd=folder,
+                    check=True,
+                )
                 seconds = time.perf_counter() - start
-            results[name].append((seconds, int((folder / "peak").read_text()) / 1024, (folder / "out").read_bytes()))
-    return {name: (statistics.median(r[0] for r in rows), max(r[1] for r in rows), rows[0][2]) for name, rows in results.items()}
+            results[name].append(
+                (seconds, int((folder / "peak").read_text()) / 1024, (folder / "out").read_bytes())
+            )
+    return {
+        name: (statistics.median(r[0] for r in rows), max(r[1] for r in rows), rows[0][2])
+        for name, rows in results.items()
+    }
 
 
 def lines_changed(old, output):
@@ -77,10 +88,15 @@ def job(folder, name, text, count):
             paths.append([title for _, title in stack])
     chosen = [paths[n * len(paths) // count] for n in range(count)]
     titles = [(path, f"Probe{n}x", f"https://arxiv.org/abs/2609.{n:05}") for n, path in enumerate(chosen)]
-    items = [{"title": title, "url": url, "points": ["Does one thing"], "placements": [{"section": path[-1]}]} for path, title, url in titles]
+    items = [
+        {"title": title, "url": url, "points": ["Does one thing"], "placements": [{"section": path[-1]}]}
+        for path, title, url in titles
+    ]
     (folder / f"{name}.md").write_text(text)
     (folder / f"{name}.json").write_text(json.dumps({"date": "2026-10-06", "increments": [{"items": items}]}))
-    (folder / f"{name}.edits").write_text(json.dumps([[path, f"- [{title}]({url}) Does one thing."] for path, title, url in titles]))
+    (folder / f"{name}.edits").write_text(
+        json.dumps([[path, f"- [{title}]({url}) Does one thing."] for path, title, url in titles])
+    )
     files = [f"{name}.md", f"{name}.edits"]
     return {
         "docgraft": [*DOCGRAFT, "diff", f"{name}.json", "--doc", f"{name}.md"],
@@ -97,11 +113,18 @@ def knowledge_base(folder, days):
     for back in range(days):
         day, pick = dt.date(2026, 10, 6) - dt.timedelta(back), random.Random(back)
         for n in range(60):
-            text = re.sub(r"(?<=26\d\d\.)\d{5}", lambda _, pick=pick: f"{pick.randrange(70_000):05}", pick.choice(notes))
-            files[f"inbox/author{n % 6}/{day}-{10 + n % 8}{n:02}-note.md"] = text.replace("2026-10-06", str(day))
+            text = re.sub(
+                r"(?<=26\d\d\.)\d{5}", lambda _, pick=pick: f"{pick.randrange(70_000):05}", pick.choice(notes)
+            )
+            files[f"inbox/author{n % 6}/{day}-{10 + n % 8}{n:02}-note.md"] = text.replace(
+                "2026-10-06", str(day)
+            )
         for n in range(5 + back % 2):
             paper = f"{day:%y%m}.{day.day:02}{n:03}"
-            card = f"# Paper {paper}x\n\n- arXiv:{paper}\n- 主分类:topic{n}\n- 入库:{day} 14:10 CST\n\n## TLDR\n\n压缩 KV Cache。\n"
+            card = (
+                f"# Paper {paper}x\n\n- arXiv:{paper}\n- 主分类:topic{n}\n- 入库:{day} 14:10 CST\n\n## "
+                "TLDR\n\n压缩 KV Cache。\n"
+            )
             files[f"organized/paper_cards/{back}-{paper.replace('.', '-')}.md"] = card
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -116,15 +139,25 @@ def main():
     if not (shutil.which("time") and shutil.which("npm") and SHARED.is_dir()):
         sys.exit("This needs GNU time, npm and ../shared.")
     if not (PEERS / "node_modules").is_dir():
-        subprocess.run(["npm", "install", "--silent", "--no-package-lock", "--prefix", PEERS, "markdown-patch@0.4.0"], check=True)
+        subprocess.run(
+            ["npm", "install", "--silent", "--no-package-lock", "--prefix", PEERS, "markdown-patch@0.4.0"],
+            check=True,
+        )
     (PEERS / "patch.mjs").write_text(PATCH)
     compileall.compile_dir(ROOT / "bot", quiet=1)  # as an installation would
     small = next(SHARED.glob("documents/Xnhyacinth*.md")).read_text()
     large = "".join(re.sub(r"^(#{1,6} .+)$", rf"\1 copy{n}", small, flags=re.M) for n in range(10))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        real = {f"real brief, {case.name}": [*DOCGRAFT, "diff", case / "brief.txt", "--doc", case / "doc.md"] for case in sorted(SHARED.glob("cases/20*"))}
-        commands = {"import floor": [sys.executable, "-c", FLOOR], "floor with one model": [sys.executable, "-c", f"{FLOOR}\nclass M(pydantic.BaseModel): a: int"], **real}
+        real = {
+            f"real brief, {case.name}": [*DOCGRAFT, "diff", case / "brief.txt", "--doc", case / "doc.md"]
+            for case in sorted(SHARED.glob("cases/20*"))
+        }
+        commands = {
+            "import floor": [sys.executable, "-c", FLOOR],
+            "floor with one model": [sys.executable, "-c", f"{FLOOR}\nclass M(pydantic.BaseModel): a: int"],
+            **real,
+        }
         texts = {}
         for work, file, text, count, tools in (
             ("25 entries, 0.5 MB", "small", small, 25, 3),
@@ -134,12 +167,18 @@ def main():
             for tool, command in list(job(folder, file, text, count).items())[:tools]:
                 commands[f"{work}, {tool}"], texts[f"{work}, {tool}"] = command, text.encode()
         results = measure(commands, runs, folder)
-        composing = {f"compose 8 topics, {label}": knowledge_base(folder / label, days) for label, days in (("week", 7), ("year", 367))}
+        composing = {
+            f"compose 8 topics, {label}": knowledge_base(folder / label, days)
+            for label, days in (("week", 7), ("year", 367))
+        }
         results |= measure(composing, min(runs, 3), folder)
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, median of {runs}\n")
     print("| work | seconds | peak MB | other lines changed |\n|---|--:|--:|--:|")
     for work, (seconds, peak, output) in results.items():
-        print(f"| {work} | {seconds:.2f} | {peak:.0f} | {lines_changed(texts[work], output) if work in texts else ''} |")
+        print(
+            f"| {work} | {seconds:.2f} | {peak:.0f} | "
+            f"{lines_changed(texts[work], output) if work in texts else ''} |"
+        )
 
 
 if __name__ == "__main__":

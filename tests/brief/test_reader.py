@@ -13,22 +13,33 @@ SPEECH = fixture("inbox/digest/2026-03-03-speech-e1prep.txt")
 
 
 def targets(brief):
-    return {one.title: [(p.section, p.after) for p in one.placements] for one in reading_of(brief).brief.all_items()}
+    return {
+        one.title: [(p.section, p.after) for p in one.placements]
+        for one in reading_of(brief).brief.all_items()
+    }
 
 
 @pytest.mark.parametrize(
     "increment",
     [
-        "## Increment 1: Weir (arXiv:2603.90001) slows writers\n\n**Key points:** Cuts stalls by 40%.\n\n**Suggested placement:** Section 1.1, after the Millrace entry.",
-        "Increment 1 — Weir\nSource: https://arxiv.org/abs/2603.90001\nKey points:\n* Cuts stalls by 40%\nPlacement: §1.1 (after Millrace)",
-        "### 1. Weir: Admission Control for Writers\n#### Source\narXiv:2603.90001\n#### Key points\n1. Cuts stalls by 40%\n#### Suggested placement\n- 1.1 Compaction → after \"Millrace\"",
-        "- **Increment 1 · [Weir](https://arxiv.org/abs/2603.90001)**\n  - Key points: Cuts stalls by 40%\n  - Suggested placement: `storage.md` §1.1\n    - Anchor: Millrace",
-        "### Increment 1 · Weir\n\n| field | value |\n|-|-|\n| arXiv ID | 2603.90001 |\n| Key points | Cuts stalls by 40% |\n| Placement | §1.1 after Millrace |",
-        "**【增量一】Weir**\n\n来源：arXiv:2603.90001 核心要点：Cuts stalls by 40% 建议归入章节：第 1.1 节，在「Millrace」之后",
+        "## Increment 1: Weir (arXiv:2603.90001) slows writers\n\n**Key points:** Cuts stalls by "
+        "40%.\n\n**Suggested placement:** Section 1.1, after the Millrace entry.",
+        "Increment 1 — Weir\nSource: https://arxiv.org/abs/2603.90001\nKey points:\n* Cuts stalls by "
+        "40%\nPlacement: §1.1 (after Millrace)",
+        "### 1. Weir: Admission Control for Writers\n#### Source\narXiv:2603.90001\n#### Key points\n1. "
+        'Cuts stalls by 40%\n#### Suggested placement\n- 1.1 Compaction → after "Millrace"',
+        "- **Increment 1 · [Weir](https://arxiv.org/abs/2603.90001)**\n  - Key points: Cuts stalls by "
+        "40%\n  - Suggested placement: `storage.md` §1.1\n    - Anchor: Millrace",
+        "### Increment 1 · Weir\n\n| field | value |\n|-|-|\n| arXiv ID | 2603.90001 |\n| Key points | "
+        "Cuts stalls by 40% |\n| Placement | §1.1 after Millrace |",
+        "**【增量一】Weir**\n\n来源：arXiv:2603.90001 核心要点：Cuts stalls by 40% 建议归入章节：第 1.1 "
+        "节，在「Millrace」之后",
     ],
 )
 def test_one_increment_reads_the_same_in_any_layout(increment):
-    (one,) = reading_of(f"# storage · E1 brief (2026-03-03)\n\n## Increments\n\n{increment}\n").brief.all_items()
+    (one,) = reading_of(
+        f"# storage · E1 brief (2026-03-03)\n\n## Increments\n\n{increment}\n"
+    ).brief.all_items()
     assert (one.id, one.title, one.points) == ("2603.90001", "Weir", ["Cuts stalls by 40%"])
     assert [(p.section, p.after) for p in one.placements] == [("1.1", "Millrace")]
 
@@ -36,15 +47,22 @@ def test_one_increment_reads_the_same_in_any_layout(increment):
 @pytest.mark.parametrize(
     "body",
     [
-        "Key points:\n- **Weir**: Slows writers.\n- **Lock Gate 2**: Caches blocks.\nPlacement: Weir → §1.1; Lock Gate 2 → §1.2",
-        "Key points:\n- Weir slows writers.\n- Lock Gate 2 caches blocks.\nPlacement: §1.2 (Lock Gate 2 caching) + §1.1 (Weir pacing)",
-        "Key points:\n1. Weir\n   - Slows writers\n   - Placement: §1.1\n2. Lock Gate 2\n   - Caches blocks\n   - Placement: §1.2",
+        "Key points:\n- **Weir**: Slows writers.\n- **Lock Gate 2**: Caches blocks.\nPlacement: Weir → "
+        "§1.1; Lock Gate 2 → §1.2",
+        "Key points:\n- Weir slows writers.\n- Lock Gate 2 caches blocks.\nPlacement: §1.2 (Lock Gate 2 "
+        "caching) + §1.1 (Weir pacing)",
+        "Key points:\n1. Weir\n   - Slows writers\n   - Placement: §1.1\n2. Lock Gate 2\n   - Caches "
+        "blocks\n   - Placement: §1.2",
         "Key points:\n- Weir: Slows writers — §1.1 Compaction\n- Lock Gate 2: Caches blocks — §1.2 Caching",
-        "Key points:\n- Weir: Slows writers\n- Lock Gate 2: Caches blocks\nPlacement:\n\n| item | section |\n|-|-|\n| Lock Gate 2 | §1.2 |\n| Weir | §1.1 |",
+        "Key points:\n- Weir: Slows writers\n- Lock Gate 2: Caches blocks\nPlacement:\n\n| item | "
+        "section |\n|-|-|\n| Lock Gate 2 | §1.2 |\n| Weir | §1.1 |",
     ],
 )
 def test_several_items_in_one_increment_each_get_their_own_target(body):
-    assert targets(f"## Increment 1: Weir + Lock Gate 2\n\n{body}\n") == {"Weir": [("1.1", None)], "Lock Gate 2": [("1.2", None)]}
+    assert targets(f"## Increment 1: Weir + Lock Gate 2\n\n{body}\n") == {
+        "Weir": [("1.1", None)],
+        "Lock Gate 2": [("1.2", None)],
+    }
 
 
 @pytest.mark.parametrize(
@@ -65,7 +83,9 @@ def english(*parts):
     return "# storage · E1 brief (2026-03-03)\n\n" + "\n\n".join(parts) + "\n"
 
 
-WEIR = "## Increment 1: Weir (arXiv:2603.90001)\n\n- Key points: Cuts stalls by 40%.\n- Placement: §1.1 + §1.2"
+WEIR = (
+    "## Increment 1: Weir (arXiv:2603.90001)\n\n- Key points: Cuts stalls by 40%.\n- Placement: §1.1 + §1.2"
+)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +108,10 @@ def test_do_not_update_holds_only_what_it_names(hold, sections):
 
 def test_register_entry_that_belongs_to_no_item_is_an_item():
     plan = plan_of(DOCUMENT, english(WEIR, '## Priorities\n\n- Add O9 = "Is flash wear worth modelling?"'))
-    assert [(one.item.id, one.edits[-1].text) for one in plan.results][1] == ("is-flash-wear-worth-modelling", "- **O2** Is flash wear worth modelling?")
+    assert [(one.item.id, one.edits[-1].text) for one in plan.results][1] == (
+        "is-flash-wear-worth-modelling",
+        "- **O2** Is flash wear worth modelling?",
+    )
     assert [one.code for one in plan.findings] == ["renumbered"]
 
 
@@ -110,13 +133,23 @@ def test_cited_paper_gets_its_new_figures_beneath_its_entry():
 
 
 def test_anchor_without_a_match_is_the_sections_end_and_a_finding():
-    plan = plan_of(DOCUMENT, brief_of(item("Weir", "1.1", "Quantum annealing"), item("Sluice", "1.1", "Tidewater + Millrace offloading")))
-    assert [plan.patch.document.lines[insert.gap.at - 1][:9] for insert in plan.patch.inserts[:2]] == ["- **Sieve", "- **Millr"]
+    plan = plan_of(
+        DOCUMENT,
+        brief_of(
+            item("Weir", "1.1", "Quantum annealing"), item("Sluice", "1.1", "Tidewater + Millrace offloading")
+        ),
+    )
+    assert [plan.patch.document.lines[insert.gap.at - 1][:9] for insert in plan.patch.inserts[:2]] == [
+        "- **Sieve",
+        "- **Millr",
+    ]
     assert [one.code for one in plan.findings] == ["anchor-not-found"]
 
 
 def test_item_without_a_target_is_routed():
-    plan = plan_of(DOCUMENT, brief_of({"title": "Cinder", "points": ["A block cache with a new eviction rule"]}))
+    plan = plan_of(
+        DOCUMENT, brief_of({"title": "Cinder", "points": ["A block cache with a new eviction rule"]})
+    )
     assert plan.results[0].edits[0].section == "1.2"
 
 
@@ -125,14 +158,26 @@ def test_renumbered_section_is_found_by_its_title():
     assert (plan.results[0].edits[0].section, plan.findings[0].code) == ("1.3", "section-renamed")
 
 
-@pytest.mark.parametrize("brief", [english("## Increment 1", WEIR.replace("t 1", "t 2")), json.dumps({"increments": [{"items": [{}]}, {"items": [item("Weir")]}]})])
+@pytest.mark.parametrize(
+    "brief",
+    [
+        english("## Increment 1", WEIR.replace("t 1", "t 2")),
+        json.dumps({"increments": [{"items": [{}]}, {"items": [item("Weir")]}]}),
+    ],
+)
 def test_unreadable_increment_is_a_finding_and_stops_nothing(brief):
     reading = reading_of(brief)
-    assert ([one.title for one in reading.brief.all_items()], [one.code for one in reading.findings]) == (["Weir"], ["unreadable-increment"])
+    assert ([one.title for one in reading.brief.all_items()], [one.code for one in reading.findings]) == (
+        ["Weir"],
+        ["unreadable-increment"],
+    )
 
 
 def test_jargon_goes_and_the_same_words_stay_where_they_mean_something():
-    brief = "增量 1 · 🟢 NET-new Weir\n\n要点:\n- 缓解锚定效应,准确率提升 5%\n- 与 X 形成双栖预备级\n\n建议归入:§1.1 → 新增 “Weir · 承接稳态精修预备级 · 限流”\n"
+    brief = (
+        "增量 1 · 🟢 NET-new Weir\n\n要点:\n- 缓解锚定效应,准确率提升 5%\n- 与 X "
+        "形成双栖预备级\n\n建议归入:§1.1 → 新增 “Weir · 承接稳态精修预备级 · 限流”\n"
+    )
     assert "：限流；缓解锚定效应，准确率提升 5%" in added(plan_of(DOCUMENT, brief))[0].replace(": ", "：")
 
 
@@ -153,11 +198,26 @@ SAVED = {
 
 
 @pytest.mark.parametrize("form", SAVED)
-@pytest.mark.parametrize("text", [SPEECH, fixture(STORAGE_BRIEF), json.dumps(json.loads(brief_of(item("Dunlin 量化编码器"))), ensure_ascii=False)], ids=["txt", "md", "json"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        SPEECH,
+        fixture(STORAGE_BRIEF),
+        json.dumps(json.loads(brief_of(item("Dunlin 量化编码器"))), ensure_ascii=False),
+    ],
+    ids=["txt", "md", "json"],
+)
 def test_brief_reads_the_same_however_it_was_saved(text, form):
     def gist(data):
         brief = read_brief(data, "brief", RULES).brief
-        return brief.topic, brief.date, [(one.id, one.title, one.points, [p.section for p in one.placements]) for one in brief.all_items()]
+        return (
+            brief.topic,
+            brief.date,
+            [
+                (one.id, one.title, one.points, [p.section for p in one.placements])
+                for one in brief.all_items()
+            ],
+        )
 
     text = text.replace("Dunlin", "Dünlin").replace("Ember", "Émber")
     assert gist(SAVED[form](text)) == gist(text.encode())

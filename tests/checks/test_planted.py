@@ -118,7 +118,12 @@ IN_BRIEFS = {
         ("zh", "+{x}%", "下降 {x}%"),
         ("zh", END, "{A} 的吞吐慢 {x}%"),
     ],
-    "unsupported-figure": [("en", "+{x}%", "+{y}%"), ("en", "+{x}%", "3.5× higher"), ("zh", "+{x}%", "提升 {y}%"), ("zh", "+{x}%", "12,400 QPS")],
+    "unsupported-figure": [
+        ("en", "+{x}%", "+{y}%"),
+        ("en", "+{x}%", "3.5× higher"),
+        ("zh", "+{x}%", "提升 {y}%"),
+        ("zh", "+{x}%", "12,400 QPS"),
+    ],
     "missing-reference": [
         ("en", END, "Read increment 7 first."),
         ("en", END, "See D14, and contradiction 1."),
@@ -131,14 +136,45 @@ IN_BRIEFS = {
         ("en", END, "Closed: D1"),
         ("zh", END, "D1 已闭合 + 沿用 D1"),
     ],
-    "future-source": [("en", "2026-03-03 11:05", "March 9, 2026"), ("en", "11:05", "21:10"), ("zh", "2026-03-03 11:05", "3-4 09:00"), ("zh", "2026-03-03 11:05", "2026年4月1日")],
-    "impossible-id": [("en", END, "Also arXiv:2613.00001"), ("en", END, "Also 2611.90001"), ("zh", END, "另见 arXiv:2603.123"), ("zh", END, "另见 CVE-2031-1234")],
-    "two-titles": [("en", "| {b} | {B}", "| {b} | Other Thing"), ("en", "2 · {b}", "2 · {a}"), ("zh", "{b} {B} §", "{b} Other Thing §")],
-    "targets-disagree": [("en", "| §1.2 |", "| §1.3 |"), ("zh", "{B} §1.2", "{B} §1.2 + §1.1"), ("zh", END, "五、优先级\n\n§1.3:{A}")],
-    "stale-baseline": [("en", "v1.8", "v1.7"), ("en", "arXiv 6", "arXiv 5"), ("zh", "v1.8", "v1.6"), ("zh", "URL 2", "URL 9")],
-    "likely-duplicate": [("en", "· {b} {B}", "· {b} Overflow in Log Replay"), ("en", "· {b} {B}", "· {b} Hearth"), ("zh", "② {b} {B}", "② {b} Sieve-Merge")],
+    "future-source": [
+        ("en", "2026-03-03 11:05", "March 9, 2026"),
+        ("en", "11:05", "21:10"),
+        ("zh", "2026-03-03 11:05", "3-4 09:00"),
+        ("zh", "2026-03-03 11:05", "2026年4月1日"),
+    ],
+    "impossible-id": [
+        ("en", END, "Also arXiv:2613.00001"),
+        ("en", END, "Also 2611.90001"),
+        ("zh", END, "另见 arXiv:2603.123"),
+        ("zh", END, "另见 CVE-2031-1234"),
+    ],
+    "two-titles": [
+        ("en", "| {b} | {B}", "| {b} | Other Thing"),
+        ("en", "2 · {b}", "2 · {a}"),
+        ("zh", "{b} {B} §", "{b} Other Thing §"),
+    ],
+    "targets-disagree": [
+        ("en", "| §1.2 |", "| §1.3 |"),
+        ("zh", "{B} §1.2", "{B} §1.2 + §1.1"),
+        ("zh", END, "五、优先级\n\n§1.3:{A}"),
+    ],
+    "stale-baseline": [
+        ("en", "v1.8", "v1.7"),
+        ("en", "arXiv 6", "arXiv 5"),
+        ("zh", "v1.8", "v1.6"),
+        ("zh", "URL 2", "URL 9"),
+    ],
+    "likely-duplicate": [
+        ("en", "· {b} {B}", "· {b} Overflow in Log Replay"),
+        ("en", "· {b} {B}", "· {b} Hearth"),
+        ("zh", "② {b} {B}", "② {b} Sieve-Merge"),
+    ],
     "contradicts-document": [
-        ("en", "{b} {B}\n\n- Source: notes.md\n- Key points:\n  - Learns which blocks to admit", "2507.91820 Millrace\n\n- Key points:\n  - It cuts write stalls by {y}%"),
+        (
+            "en",
+            "{b} {B}\n\n- Source: notes.md\n- Key points:\n  - Learns which blocks to admit",
+            "2507.91820 Millrace\n\n- Key points:\n  - It cuts write stalls by {y}%",
+        ),
         ("en", "Learns which blocks to admit", "Tidewater entered maintenance mode in January 2026"),
         ("zh", "学习哪些块该进入缓存", "Hearth 于 2026 年 2 月停止维护更新"),
     ],
@@ -150,12 +186,31 @@ DOCUMENT = (
 )
 IN_DOCUMENTS = {
     "false-total": [("arXiv 6", "arXiv {n}"), ("URL 2", "URL {n}"), ("### CVE", "### CVE (total {n})")],
-    "unlisted-id": [("- arXiv:2504.92231 Hearth\n", ""), ("on scans.", "on scans ({a})."), ("on flash.", "on flash, https://x.example/{n}")],
-    "listed-twice": [("- arXiv:2504.92231 Hearth\n", "- arXiv:2504.92231 Hearth\n- arXiv:2504.92231v2 Again\n"), ("### Links\n\n", "### Links\n\n- https://lantern.example.org/2.0\n")],
+    "unlisted-id": [
+        ("- arXiv:2504.92231 Hearth\n", ""),
+        ("on scans.", "on scans ({a})."),
+        ("on flash.", "on flash, https://x.example/{n}"),
+    ],
+    "listed-twice": [
+        ("- arXiv:2504.92231 Hearth\n", "- arXiv:2504.92231 Hearth\n- arXiv:2504.92231v2 Again\n"),
+        ("### Links\n\n", "### Links\n\n- https://lantern.example.org/2.0\n"),
+    ],
     "repeated-number": [("**C2**", "**C1**"), ("- **O1**", "- O1: Another?\n- **O1**")],
-    "stale-range": [("C1-C2", "C1-C{n}"), ("C1-C2", "C1–C1"), ("## 3. Open questions\n", "## 3. Open questions\n\nO1 to O{n}\n")],
-    "missing-reference": [("on flash.", "on flash (see §1.{n})."), ("on flash.", "on flash (D{n})."), ("on flash.", "on flash, see O4.")],
-    "versions-disagree": [("# Storage", "---\nversion: 1.{n}\n---\n# Storage"), ("- v1.8 (", "- v1.{n} ("), ("# Storage engines", "# Storage engines v1.{n}")],
+    "stale-range": [
+        ("C1-C2", "C1-C{n}"),
+        ("C1-C2", "C1–C1"),
+        ("## 3. Open questions\n", "## 3. Open questions\n\nO1 to O{n}\n"),
+    ],
+    "missing-reference": [
+        ("on flash.", "on flash (see §1.{n})."),
+        ("on flash.", "on flash (D{n})."),
+        ("on flash.", "on flash, see O4."),
+    ],
+    "versions-disagree": [
+        ("# Storage", "---\nversion: 1.{n}\n---\n# Storage"),
+        ("- v1.8 (", "- v1.{n} ("),
+        ("# Storage engines", "# Storage engines v1.{n}"),
+    ],
 }
 
 
@@ -189,4 +244,6 @@ def test_fault_planted_in_a_brief_is_found(kind):
 def test_fault_planted_in_a_document_is_found(kind):
     for seed in range(SEEDS):
         old, new = IN_DOCUMENTS[kind][seed % len(IN_DOCUMENTS[kind])]
-        assert kind in {one.code for one in check_document(facts_of(DOCUMENT.replace(old, new.format(**values(seed)), 1)))}, new
+        assert kind in {
+            one.code for one in check_document(facts_of(DOCUMENT.replace(old, new.format(**values(seed)), 1)))
+        }, new

@@ -46,7 +46,10 @@ def test_init_finds_the_document_overwrites_nothing_and_says_what_is_left(tmp_pa
     write(tmp_path, {"docs/存储.md": fixture(STORAGE), "README.md": "# Hello\n"})
     git(tmp_path, "init", "-q", "-b", "trunk")
     said = docgraft("init", "--source", SOURCE).out
-    assert all(words in said for words in ("Allow GitHub Actions to create", 'require the status "docgraft"', "topics: 存储"))
+    assert all(
+        words in said
+        for words in ("Allow GitHub Actions to create", 'require the status "docgraft"', "topics: 存储")
+    )
     assert docgraft("status", "--json").json["version"] == "v1.8"
     events = workflow(tmp_path)[True]  # YAML reads the key `on` as true
     assert (events["schedule"], events["push"]) == ([{"cron": "57 10 * * *"}], {"branches": ["trunk"]})
@@ -58,7 +61,10 @@ def test_init_finds_the_document_overwrites_nothing_and_says_what_is_left(tmp_pa
 @pytest.mark.parametrize(
     ("given", "written"),
     [
-        ("https://me:password@forge.example/team/docgraft.git", "git+https://forge.example/team/docgraft.git"),
+        (
+            "https://me:password@forge.example/team/docgraft.git",
+            "git+https://forge.example/team/docgraft.git",
+        ),
         ("git@forge.example:team/docgraft", "git+ssh://git@forge.example/team/docgraft"),
         ("docgraft", ""),
         ("file:///somewhere/docgraft", ""),
@@ -74,7 +80,14 @@ def test_init_installs_only_from_a_remote_address_and_else_marks_one_line(base, 
 def test_workflows_pass_actionlint_and_zizmor(base, source):
     docgraft("init", "--source", source, cwd=base)
     matrix = (ROOT / "docs/setup.md").read_text().split("```yaml\nname: docgraft\n")[1].partition("```")[0]
-    write(base, {path: data for path, data in source_files().items() if path.endswith(".yml") and "rules" not in path})
+    write(
+        base,
+        {
+            path: data
+            for path, data in source_files().items()
+            if path.endswith(".yml") and "rules" not in path
+        },
+    )
     write(base, {".github/workflows/matrix.yml": f"name: docgraft\n{matrix}"})
     for command in ([tool("actionlint")], [tool("zizmor"), "--offline", "--strict-collection", "."]):
         ran = subprocess.run(command, cwd=base, capture_output=True, text=True)
@@ -83,11 +96,19 @@ def test_workflows_pass_actionlint_and_zizmor(base, source):
 
 def act(folder, text, *arguments):
     tool("act")
-    need(subprocess.run([tool("unshare"), "-n", "true"], capture_output=True).returncode == 0, "the right to make a network namespace")
+    need(
+        subprocess.run([tool("unshare"), "-n", "true"], capture_output=True).returncode == 0,
+        "the right to make a network namespace",
+    )
     write(folder, {"workflow.yml": text, "run/.keep": ""})
     script = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", sys.executable, "-m", "support.scheduled"]
     env = os.environ | wheels() | {"PYTHONPATH": str(ROOT / "tests")}
-    ran = subprocess.run(["unshare", "-n", *script, folder / "run", folder / "workflow.yml", *arguments], env=env, capture_output=True, text=True)
+    ran = subprocess.run(
+        ["unshare", "-n", *script, folder / "run", folder / "workflow.yml", *arguments],
+        env=env,
+        capture_output=True,
+        text=True,
+    )
     assert ran.returncode == 0, ran.stderr
     result = json.loads(ran.stdout)
     assert result["code"] == 0, result["log"]
@@ -100,7 +121,9 @@ def test_act_runs_the_action_from_the_schedule_to_an_open_pull_request(tmp_path)
 
 def test_act_runs_the_workflow_that_init_writes(base, tmp_path):
     docgraft("init", "--source", SOURCE, cwd=base)
-    assert act(tmp_path, (base / init.WORKFLOW).read_text().replace(SOURCE, "./"), "schedule")["versions"] == ["v1.9"]
+    assert act(tmp_path, (base / init.WORKFLOW).read_text().replace(SOURCE, "./"), "schedule")[
+        "versions"
+    ] == ["v1.9"]
 
 
 def test_act_runs_this_projects_own_dry_run(tmp_path):
@@ -136,6 +159,8 @@ def test_installed_elsewhere_it_does_the_main_job(base, tmp_path, way):
     source.rename(tmp_path / "gone")
     hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["entry"].split()[1:]
     for arguments in (["propose", "--no-push", "--date", "2026-03-04"], [*hook, STORAGE], ["init"]):
-        subprocess.run([venv / "bin/docgraft", *arguments], cwd=base, env=env, check=True, capture_output=True)
+        subprocess.run(
+            [venv / "bin/docgraft", *arguments], cwd=base, env=env, check=True, capture_output=True
+        )
     assert "Slipway" in git(base, "show", f"docgraft/storage/2026-03-04:{STORAGE}")
     assert str(tmp_path) not in (base / init.WORKFLOW).read_text()

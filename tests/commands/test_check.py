@@ -60,9 +60,15 @@ def test_status_lists_what_is_open_and_overdue(base):
     docgraft("apply", STORAGE_BRIEF, "--move", "Spillway=9.9", cwd=base)
     later = status("2026-03-07")
     assert (later["version"], later["unapplied"]) == ("v1.9", [])
-    assert [(one["item"], one["overdue"]) for one in later["doubts"]] == [("2603.91177", False), ("quaystone-5.0", True)]
+    assert [(one["item"], one["overdue"]) for one in later["doubts"]] == [
+        ("2603.91177", False),
+        ("quaystone-5.0", True),
+    ]
     assert [(one["id"], one["outcome"]) for one in later["held"]] == [("2603.90412", "unplaced")]
-    closing = "# E1 brief (2026-03-08)\n\n## Increment 1: Weir\n\nKey points: Slows writers\n\nPlacement: §1.1\n\n## Contradictions\n\n- D2 resolved: it holds when cold\n"
+    closing = (
+        "# E1 brief (2026-03-08)\n\n## Increment 1: Weir\n\nKey points: Slows writers\n\nPlacement: "
+        "§1.1\n\n## Contradictions\n\n- D2 resolved: it holds when cold\n"
+    )
     write(base, {"inbox/a/2026-03-08-storage-e1prep.md": closing})
     docgraft("apply", "--topic", "storage", "--date", "2026-03-08", cwd=base)
     assert "overdue" not in docgraft("status", "--date", "2026-03-09", cwd=base).out
@@ -76,7 +82,15 @@ def test_retract_leaves_a_tombstone_and_reports_what_a_person_changed(base):
     assert ((base / STORAGE).read_text(), "edited-since" in ran.err) == (before, True)
     git(base, "apply", data=ran.data)
     text = (base / STORAGE).read_text()
-    assert all(words in text for words in ("- **O2** Retracted (2026-03-05)\n", "cache warm", "- arXiv:2603.90412 Spillway", "v1.10"))
+    assert all(
+        words in text
+        for words in (
+            "- **O2** Retracted (2026-03-05)\n",
+            "cache warm",
+            "- arXiv:2603.90412 Spillway",
+            "v1.10",
+        )
+    )
     assert "Pauses" not in text
     docgraft("check", cwd=base)
 

@@ -31,9 +31,15 @@ def test_real_day_gives_the_labelled_items_and_nothing_else(october):
     wanted = json.loads((october / "expected.json").read_text())
     items = proposed(october, "--date", "2026-10-06")
     texts = {key: " ".join([one["title"], *one["points"]]) for key, one in items.items()}
-    news = {name: next(key for key in texts if all(word in texts[key] for word in words)) for name, words in wanted["news"].items()}
+    news = {
+        name: next(key for key in texts if all(word in texts[key] for word in words))
+        for name, words in wanted["news"].items()
+    }
     labelled = dict(zip(wanted["new_ids"], wanted["new_ids"], strict=True)) | news
-    assert all(key in labelled.values() or any(word in key + texts[key] for word in wanted["optional"]) for key in items)
+    assert all(
+        key in labelled.values() or any(word in key + texts[key] for word in wanted["optional"])
+        for key in items
+    )
     sections = {name: items[key]["placements"][0] for name, key in labelled.items()}
     assert sum(one["section"] in wanted["sections"][name] for name, one in sections.items()) >= 9
     assert sections["2609.39223"]["section"] == "1.(4)"
@@ -47,11 +53,19 @@ def test_real_day_gives_the_labelled_items_and_nothing_else(october):
 def test_composed_brief_reads_back_as_the_same_plan_with_no_finding_of_its_own(october, language):
     write(october, {"docgraft.toml": f'[topics.llm-infra]\nlanguage = "{language}"\n'})
     day = ("--date", "2026-10-06")
-    write(october, {"b.md": docgraft("brief", *day, cwd=october).data, "b.json": docgraft("brief", *day, "--json", cwd=october).data})
+    write(
+        october,
+        {
+            "b.md": docgraft("brief", *day, cwd=october).data,
+            "b.json": docgraft("brief", *day, "--json", cwd=october).data,
+        },
+    )
     plans = [docgraft("diff", *source, "--json", cwd=october).json for source in (day, ["b.md"], ["b.json"])]
     assert plans[0]["diff"] == plans[1]["diff"] == plans[2]["diff"] != ""
     findings = docgraft("check", "b.md", "--json", cwd=october).json["findings"]
-    assert [(one["code"], "90%" in one["message"]) for one in findings if one["code"] != "no-source"] == [("opposite-figures", True)]
+    assert [(one["code"], "90%" in one["message"]) for one in findings if one["code"] != "no-source"] == [
+        ("opposite-figures", True)
+    ]
 
 
 def test_same_inputs_give_the_same_bytes(october):
@@ -60,38 +74,75 @@ def test_same_inputs_give_the_same_bytes(october):
         for path in october.rglob("*.md"):
             os.utime(path, (int(seed), int(seed)))
         command = [sys.executable, "-m", "docgraft", "brief", "--date", "2026-10-06"]
-        outputs.add(subprocess.run(command, cwd=october, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True, check=True).stdout)
+        outputs.add(
+            subprocess.run(
+                command,
+                cwd=october,
+                env=os.environ | {"PYTHONHASHSEED": seed},
+                capture_output=True,
+                check=True,
+            ).stdout
+        )
     assert len(outputs) == 1
 
 
 def test_routing_beats_the_best_baseline():
-    command = [sys.executable, shared("routing", "score.py"), shared("routing"), "--min-top1", "66.8", "--min-top3", "86.8"]
-    scored = subprocess.run([*command, "--", sys.executable, "-m", "docgraft", "route"], capture_output=True, text=True)
+    command = [
+        sys.executable,
+        shared("routing", "score.py"),
+        shared("routing"),
+        "--min-top1",
+        "66.8",
+        "--min-top3",
+        "86.8",
+    ]
+    scored = subprocess.run(
+        [*command, "--", sys.executable, "-m", "docgraft", "route"], capture_output=True, text=True
+    )
     *_, sure, _, precision = scored.stdout.split()
     assert (scored.returncode, float(sure) >= 40, float(precision) >= 85) == (0, True, True), scored.stdout
 
 
 def test_route_never_offers_upkeep_and_learns_from_keywords_and_moves(base):
     def best(title):
-        return [one["key"] for one in docgraft("route", STORAGE, "--json", stdin=title, cwd=base).json["candidates"]]
+        return [
+            one["key"]
+            for one in docgraft("route", STORAGE, "--json", stdin=title, cwd=base).json["candidates"]
+        ]
 
     assert sorted(best("arXiv revision log open questions")) == ["1.1", "1.2", "1.3"]
     assert best("Slipway uncheckpointed records")[0] == "1.3"
     docgraft("apply", *DAY, "--move", "Slipway=1.2", cwd=base)
-    write(base, {STORAGE: fixture(STORAGE), "docgraft.toml": '[topics.storage]\nkeywords = { "1.1" = ["zebra"] }\n'})
+    write(
+        base,
+        {STORAGE: fixture(STORAGE), "docgraft.toml": '[topics.storage]\nkeywords = { "1.1" = ["zebra"] }\n'},
+    )
     assert (best("Slipway uncheckpointed records")[0], best("A zebra cache")[0]) == ("1.2", "1.1")
 
 
 @pytest.mark.parametrize(("topic", "language"), [("storage", "en"), ("speech", "zh")])
 def test_brief_has_every_part(base, expected, topic, language):
-    expected(f"tests/expected/brief.{language}.md", docgraft("brief", "--topic", topic, "--date", "2026-03-04", cwd=base).out)
+    expected(
+        f"tests/expected/brief.{language}.md",
+        docgraft("brief", "--topic", topic, "--date", "2026-03-04", cwd=base).out,
+    )
 
 
 def test_quiet_day_is_a_short_brief_and_an_empty_diff(base):
     quiet = ("--topic", "storage", "--date", "2026-05-01")
-    write(base, {"quiet.md": docgraft("brief", *quiet, cwd=base).data, "quiet.json": docgraft("brief", *quiet, "--json", cwd=base).data})
+    write(
+        base,
+        {
+            "quiet.md": docgraft("brief", *quiet, cwd=base).data,
+            "quiet.json": docgraft("brief", *quiet, "--json", cwd=base).data,
+        },
+    )
     assert "Nothing new today." in (base / "quiet.md").read_text()
-    assert [docgraft("diff", *source, cwd=base).out for source in (quiet, ["quiet.md"], ["quiet.json"])] == ["", "", ""]
+    assert [docgraft("diff", *source, cwd=base).out for source in (quiet, ["quiet.md"], ["quiet.json"])] == [
+        "",
+        "",
+        "",
+    ]
     assert "no findings" in docgraft("check", "quiet.md", cwd=base).out
 
 
@@ -108,7 +159,11 @@ def test_window_runs_from_the_last_brief_unless_that_is_too_long_ago(base):
         ("2026-10-06T1050-a.md", "# A\n\njay · 2026-10-06 18:50 CST", "2026-10-06 18:50+0800"),
         ("2026-10-06-a.md", "> 筛选人 jay | 10:54 CST", "2026-10-06 10:54+0800"),
         ("2026-10-06-a.md", "Fetched 2026-10-05T23:02:11Z", "2026-10-05 23:02+0000"),
-        ("2026-10-06-2610-03394.md", "窗口:2026-10-05 13:30\n\n- 2026-10-06 01:00 的论文", "2026-10-06 12:00"),
+        (
+            "2026-10-06-2610-03394.md",
+            "窗口:2026-10-05 13:30\n\n- 2026-10-06 01:00 的论文",
+            "2026-10-06 12:00",
+        ),
         ("a.md", "---\ntime: October 6, 2026 3:10 PM\n---", "2026-10-06 15:10"),
     ],
 )
@@ -130,12 +185,17 @@ def test_time_comes_from_the_name_and_the_first_lines(name, text, moment):
 )
 def test_paper_reads_the_same_in_any_layout(note):
     (mention,) = read_note(note, "note.md", RULES)
-    assert (mention.title, [one.value for one in mention.ids], mention.points) == ("Weir", ["2603.97001"], ["Slows writers"])
+    assert (mention.title, [one.value for one in mention.ids], mention.points) == (
+        "Weir",
+        ["2603.97001"],
+        ["Slows writers"],
+    )
 
 
 def test_news_is_merged_by_link_and_by_name_and_disagreement_is_reported(base):
     notes = {
-        "a": "## Cistern 3.0 block cache released\n\nSource: https://cistern.example/3\n\n- The cache hit rate on scans reaches 81%.",
+        "a": "## Cistern 3.0 block cache released\n\nSource: https://cistern.example/3\n\n"
+        "- The cache hit rate on scans reaches 81%.",
         "b": "- [Cistern three](https://cistern.example/3): A block cache with new eviction.",
         "c": "## Cistern 3.0\n\n- Reportedly, the cache hit rate on scans reaches 88%.",
     }
@@ -146,15 +206,28 @@ def test_news_is_merged_by_link_and_by_name_and_disagreement_is_reported(base):
 
 
 def test_unreadable_note_is_a_finding_and_stops_nothing(base):
-    write(base, {"inbox/a/2026-03-04-0900-bad.md": b"a\n\xff\xfe\xfa", "inbox/a/_candidates/2026-03-04-bad.json": "{"})
+    write(
+        base,
+        {
+            "inbox/a/2026-03-04-0900-bad.md": b"a\n\xff\xfe\xfa",
+            "inbox/a/_candidates/2026-03-04-bad.json": "{",
+        },
+    )
     (base / "inbox/a/2026-03-04-link.md").symlink_to(shutil.copy(base / STORAGE, base.parent))
     report = docgraft("diff", *DAY, "--json", cwd=base).json
-    assert [(one["path"].rpartition("-")[2], one["line"]) for one in report["findings"] if one["code"] == "unreadable-note"] == [("bad.md", 2), ("link.md", 1), ("bad.json", 1)]
+    assert [
+        (one["path"].rpartition("-")[2], one["line"])
+        for one in report["findings"]
+        if one["code"] == "unreadable-note"
+    ] == [("bad.md", 2), ("link.md", 1), ("bad.json", 1)]
     assert [one["id"] for one in report["items"]] == ["2603.92760"]
 
 
 def test_what_does_not_fit_in_eight_increments_is_proposed_the_next_day(base):
-    note = "".join(f"- **Weir{n}x** (arXiv:2603.7{n:04}): Lowers write amplification in LSM compaction.\n" for n in range(40))
+    note = "".join(
+        f"- **Weir{n}x** (arXiv:2603.7{n:04}): Lowers write amplification in LSM compaction.\n"
+        for n in range(40)
+    )
     write(base, {"inbox/a/2026-03-04-1000-many.md": note})
     first = docgraft("apply", *DAY, "--json", cwd=base).json["items"]
     second = proposed(base, "--topic", "storage", "--date", "2026-03-05")
@@ -164,5 +237,12 @@ def test_what_does_not_fit_in_eight_increments_is_proposed_the_next_day(base):
 
 
 def test_user_can_replace_a_template(base):
-    write(base, {"docgraft.toml": '[paths]\ntemplates = "own"\n', "own/brief.en.md": "# Ours\n{% for i in items %}\n## Increment 1: {{ i.title }}\nKey points: {{ i.points[0] }}\n{% endfor %}"})
+    write(
+        base,
+        {
+            "docgraft.toml": '[paths]\ntemplates = "own"\n',
+            "own/brief.en.md": "# Ours\n{% for i in items %}\n## Increment 1: {{ i.title }}\n"
+            "Key points: {{ i.points[0] }}\n{% endfor %}",
+        },
+    )
     assert docgraft("brief", *DAY, cwd=base).out.startswith("# Ours\n## Increment 1: Slipway")

@@ -10,14 +10,35 @@ NEW = brief_of(item("New", url="arXiv:2602.00002"))
     ("before", "after"),
     [
         ("# T\n\n**Version** v3.99 (2026-01-05)\n", "# T\n\n**Version** v3.100 (2026-03-03)\n"),
-        ("---\nversion: '4.6'\nupdated: 2026/1/5\narxiv_count: 1\n---\n# T\n", "---\nversion: '4.7'\nupdated: 2026/3/3\narxiv_count: 2\n---\n# T\n"),
-        ("# T v118\n\nCreated 2025-01-01 · Updated: January 5, 2026\n", "# T v119\n\nCreated 2025-01-01 · Updated: March 3, 2026\n"),
-        ("# T\n\n版本：v1.09 ｜ 2026年1月5日 05:00 ｜ 第 7 轮\n", "# T\n\n版本：v1.10 ｜ 2026年3月3日 18:40 ｜ 第 8 轮\n"),
-        ("# T\n\n| Version | Date | arXiv | URLs |\n|-|-|-|-|\n| 2.0 | 2026-01-05 | 1 | 1 |\n", "# T\n\n| Version | Date | arXiv | URLs |\n|-|-|-|-|\n| 2.1 | 2026-03-03 | 2 | 1 |\n"),
-        ("# T\n\n| k | v |\n|-|-|\n| 版本 | v2 |\n| arXiv | 1 |\n", "# T\n\n| k | v |\n|-|-|\n| 版本 | v3 |\n| arXiv | 2 |\n"),
+        (
+            "---\nversion: '4.6'\nupdated: 2026/1/5\narxiv_count: 1\n---\n# T\n",
+            "---\nversion: '4.7'\nupdated: 2026/3/3\narxiv_count: 2\n---\n# T\n",
+        ),
+        (
+            "# T v118\n\nCreated 2025-01-01 · Updated: January 5, 2026\n",
+            "# T v119\n\nCreated 2025-01-01 · Updated: March 3, 2026\n",
+        ),
+        (
+            "# T\n\n版本：v1.09 ｜ 2026年1月5日 05:00 ｜ 第 7 轮\n",
+            "# T\n\n版本：v1.10 ｜ 2026年3月3日 18:40 ｜ 第 8 轮\n",
+        ),
+        (
+            "# T\n\n| Version | Date | arXiv | URLs |\n|-|-|-|-|\n| 2.0 | 2026-01-05 | 1 | 1 |\n",
+            "# T\n\n| Version | Date | arXiv | URLs |\n|-|-|-|-|\n| 2.1 | 2026-03-03 | 2 | 1 |\n",
+        ),
+        (
+            "# T\n\n| k | v |\n|-|-|\n| 版本 | v2 |\n| arXiv | 1 |\n",
+            "# T\n\n| k | v |\n|-|-|\n| 版本 | v3 |\n| arXiv | 2 |\n",
+        ),
         ("# T\n\nURL/arXiv 1/1\n", "# T\n\nURL/arXiv 1/2\n"),
-        ("# T\n\nCitations: 1 link, 0 CVEs, 1 arXiv paper\n", "# T\n\nCitations: 1 link, 0 CVEs, 2 arXiv paper\n"),
-        ("# T\n\n- v7 · 引用：论文 1 篇（上一版 v6：arXiv 0）\n", "# T\n\n- v8 · 引用：论文 2 篇（上一版 v6：arXiv 0）\n"),
+        (
+            "# T\n\nCitations: 1 link, 0 CVEs, 1 arXiv paper\n",
+            "# T\n\nCitations: 1 link, 0 CVEs, 2 arXiv paper\n",
+        ),
+        (
+            "# T\n\n- v7 · 引用：论文 1 篇（上一版 v6：arXiv 0）\n",
+            "# T\n\n- v8 · 引用：论文 2 篇（上一版 v6：arXiv 0）\n",
+        ),
         ("# T\n\nWe run vLLM v0.9 and like the 30 papers that it cites.\n",) * 2,
         ("# T\n\nVersion: v1 (2026-04-01)\n", "# T\n\nVersion: v2 (2026-04-01)\n"),
     ],
@@ -29,7 +50,10 @@ def test_header_is_restated_in_its_own_spelling(before, after):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("- [2601.00001](https://arxiv.org/abs/2601.00001v3) — Old", "- [2602.00002](https://arxiv.org/abs/2602.00002) — New"),
+        (
+            "- [2601.00001](https://arxiv.org/abs/2601.00001v3) — Old",
+            "- [2602.00002](https://arxiv.org/abs/2602.00002) — New",
+        ),
         ("1. [Old](https://arxiv.org/abs/2601.00001)", "2. [New](https://arxiv.org/abs/2602.00002)"),
         ("[7] Old. arXiv:2601.00001", "[8] New. arXiv:2602.00002"),
         ("* *Old* (`2601.00001`)", "* *New* (`2602.00002`)"),
@@ -45,9 +69,18 @@ def test_citation_is_listed_in_the_lists_own_style(old, new):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("- **v2** (2026-01-05): Old\n- **v1** (2026-01-01): Start", "- **v3** (2026-03-03): added New\n- **v2**"),
-        ("2026-01-01 v1 — Start.\n\n2026-01-05 v2 — Old (arXiv 1 / URL 1).", "2026-03-03 v3 — added New (arXiv 2 / URL 1)."),
-        ("| Date | Version | Changes | arXiv |\n|-|-|-|-|\n| 2026-01-05 | v2 | Old | 1 |", "| 2026-03-03 | v3 | added New | 2 |"),
+        (
+            "- **v2** (2026-01-05): Old\n- **v1** (2026-01-01): Start",
+            "- **v3** (2026-03-03): added New\n- **v2**",
+        ),
+        (
+            "2026-01-01 v1 — Start.\n\n2026-01-05 v2 — Old (arXiv 1 / URL 1).",
+            "2026-03-03 v3 — added New (arXiv 2 / URL 1).",
+        ),
+        (
+            "| Date | Version | Changes | arXiv |\n|-|-|-|-|\n| 2026-01-05 | v2 | Old | 1 |",
+            "| 2026-03-03 | v3 | added New | 2 |",
+        ),
         ("", "- v3 · 2026-03-03: added New"),
     ],
 )
@@ -72,14 +105,22 @@ def test_register_entry_takes_the_next_number_in_its_neighbours_shape(old, new):
     assert new in plan_of(f"# T\n{BODY}\n## Disputes\n\n{old}\n", brief).patch.text
 
 
-@pytest.mark.parametrize("name", ["§1.(3)", "1.(3)", "§1.（3）", "1.3", "KV Cache", "### (3) KV Cache", "Landscape > KV cache"])
+@pytest.mark.parametrize(
+    "name", ["§1.(3)", "1.(3)", "§1.（3）", "1.3", "KV Cache", "### (3) KV Cache", "Landscape > KV cache"]
+)
 def test_every_spelling_of_a_key_finds_its_section(name):
     tree = facts_of("# T\n## 1. Landscape\n### (3) KV Cache\n## 2. More\n### (3) Other\n").document.tree
     assert [section.key for section in tree.find(name)] == ["1.(3)"]
 
 
 def test_every_key_that_outline_prints_can_be_pasted_back(tmp_path):
-    write(tmp_path, {"odd.md": "# X\n## A\n## A\n##\n# Y\n## 📝 <b>A</b>\n## a > b\n## 1\n## 1\n# A\n# 一、甲\n## （二）乙\n"})
+    write(
+        tmp_path,
+        {
+            "odd.md": "# X\n## A\n## A\n##\n# Y\n## 📝 <b>A</b>\n## a > b\n"
+            "## 1\n## 1\n# A\n# 一、甲\n## （二）乙\n"
+        },
+    )
     for path in [tmp_path / "odd.md", *shared("documents").glob("*__*.md")]:
         tree = facts_of(path.read_bytes().decode()).document.tree
         for section in docgraft("outline", path, "--json").json["sections"]:
@@ -87,17 +128,38 @@ def test_every_key_that_outline_prints_can_be_pasted_back(tmp_path):
 
 
 def test_settings_override_each_guess():
-    text = "# T\n\nVersion v1\n\n## A\n\n- x\n\nEdition 7, with 0 papers, and D1-D1\n\n## Books\n\n## Rows\n\n- D1 Old\n\n## Diary\n\n- 2026-01-01: Start\n"
-    settings = {"version_line": "Edition", "totals_lines": ["Edition"], "range_lines": ["Edition"], "log": "Diary"}
+    text = (
+        "# T\n\nVersion v1\n\n## A\n\n- x\n\nEdition 7, with 0 papers, and D1-D1\n\n## Books\n\n## "
+        "Rows\n\n- D1 Old\n\n## Diary\n\n- 2026-01-01: Start\n"
+    )
+    settings = {
+        "version_line": "Edition",
+        "totals_lines": ["Edition"],
+        "range_lines": ["Edition"],
+        "log": "Diary",
+    }
     brief = brief_of(item("New", url="arXiv:2602.00002", registers=[{"series": "D", "text": "Why"}]))
-    patched = plan_of(text, brief, citation_lists={"arxiv": "Books"}, registers={"D": "Rows"}, **settings).patch.text
-    for line in ("Version v1", "Edition 8, with 1 papers, and D1-D2", "## Books\n\n- arXiv:2602.00002 New", "- D2 ⚠ Why", "- 2026-03-03: added New, D2"):
+    patched = plan_of(
+        text, brief, citation_lists={"arxiv": "Books"}, registers={"D": "Rows"}, **settings
+    ).patch.text
+    for line in (
+        "Version v1",
+        "Edition 8, with 1 papers, and D1-D2",
+        "## Books\n\n- arXiv:2602.00002 New",
+        "- D2 ⚠ Why",
+        "- 2026-03-03: added New, D2",
+    ):
         assert line in patched
 
 
 def test_user_can_add_a_kind_of_citation(tmp_path):
     settings = "[citations.rfc]\npattern = 'RFC ?(\\d{3,5})'\ncite = 'RFC {id}'\nnames = ['RFCs']\n"
-    document = "# T\n\nCitations: 1 RFCs\n\n## A\n\n- **HTTP** (RFC 9110): Semantics.\n\n## References\n\n- RFC 9110 HTTP\n"
+    document = (
+        "# T\n\nCitations: 1 RFCs\n\n## A\n\n- **HTTP** (RFC 9110): Semantics.\n\n## References\n\n- RFC "
+        "9110 HTTP\n"
+    )
     write(tmp_path, {"docgraft.toml": settings, "doc.md": document})
     docgraft("add", "RFC9000", "--title", "QUIC", "--doc", "doc.md", "--section", "A", "--apply")
-    assert (tmp_path / "doc.md").read_text() == document.replace("1 RFCs", "2 RFCs").replace(".\n\n", ".\n- **QUIC** (RFC 9000)\n\n") + "- RFC 9000 QUIC\n"
+    assert (tmp_path / "doc.md").read_text() == document.replace("1 RFCs", "2 RFCs").replace(
+        ".\n\n", ".\n- **QUIC** (RFC 9000)\n\n"
+    ) + "- RFC 9000 QUIC\n"

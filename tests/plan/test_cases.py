@@ -19,14 +19,28 @@ def test_case_gets_full_marks_with_its_findings(name, tmp_path):
         docgraft("check", "doc.md")
         docgraft("apply", brief, "--doc", "doc.md")
         assert (tmp_path / "doc.md").read_bytes() == (tmp_path / "piped/doc.md").read_bytes()
-    command = [sys.executable, shared("cases", "score.py"), document.parent, "doc.md", "--findings", "report.json"]
+    command = [
+        sys.executable,
+        shared("cases", "score.py"),
+        document.parent,
+        "doc.md",
+        "--findings",
+        "report.json",
+    ]
     scored = subprocess.run(command, capture_output=True, text=True)
     assert scored.returncode == 0, scored.stdout
     assert docgraft("check", "doc.md", "--json").json["findings"] == []
 
 
 def gist(plan):
-    items = [(one.item.id, one.outcome, [edit.label or edit.section for edit in one.edits if edit.role != "citation"]) for one in plan.results]
+    items = [
+        (
+            one.item.id,
+            one.outcome,
+            [edit.label or edit.section for edit in one.edits if edit.role != "citation"],
+        )
+        for one in plan.results
+    ]
     return items, plan.version, plan.counts
 
 
@@ -56,7 +70,9 @@ def test_fix_restores_any_falsified_total_byte_for_byte(name, tmp_path):
     assert len(facts.totals) >= 4
     for _, spot in facts.totals:
         lines = list(facts.document.raw)
-        lines[spot.line] = lines[spot.line][: spot.start] + str(spot.number + 7) + lines[spot.line][spot.end :]
+        lines[spot.line] = (
+            lines[spot.line][: spot.start] + str(spot.number + 7) + lines[spot.line][spot.end :]
+        )
         write(tmp_path, {"doc.md": "".join(lines)})
         assert "false-total" in docgraft("check", "doc.md", code=1).out
         docgraft("check", "doc.md", "--fix")
@@ -73,7 +89,10 @@ def test_retracting_every_item_leaves_the_document_as_it_began(name, tmp_path):
         docgraft("retract", one["id"], "--doc", "doc.md", "--topic", report["topic"], "--apply")
 
     def lasting(facts):
-        stated = {spot.line for spot in (*facts.versions, *(s for one in facts.registers.values() for s in one.ranges))}
+        stated = {
+            spot.line
+            for spot in (*facts.versions, *(s for one in facts.registers.values() for s in one.ranges))
+        }
         lines = enumerate(facts.document.raw[: facts.log.line])
         return [line for n, line in lines if n not in stated and not re.search("已撤回", line)]
 
@@ -83,9 +102,15 @@ def test_retracting_every_item_leaves_the_document_as_it_began(name, tmp_path):
 
 
 def test_document_that_took_in_september_doubts_octobers_date():
-    (september, document), (october, _) = (map(lambda path: path.read_text(), case(name)) for name in ("2026-09-09", "2026-10-06"))
+    (september, document), (october, _) = (
+        (path.read_text() for path in case(name)) for name in ("2026-09-09", "2026-10-06")
+    )
     findings = plan_findings(plan_of(document, september).patch.text, october)
-    assert any("2026-03" in one.message and "2025-12" in one.message for one in findings if one.code == "contradicts-document")
+    assert any(
+        "2026-03" in one.message and "2025-12" in one.message
+        for one in findings
+        if one.code == "contradicts-document"
+    )
 
 
 def plan_findings(document, brief):

@@ -18,7 +18,10 @@ NEW = brief_of(item("x"))
         ("# A\n- a", "# A\n- a\n- x"),
         ("# A\n\n- a\n- b\n\n# B\n", "# A\n\n- a\n- b\n- x\n\n# B\n"),
         ("# A\n~~~sh\n# install\n~~~\n- a\n", "# A\n~~~sh\n# install\n~~~\n- a\n- x\n"),
-        ("---\nt: 1\n# A\n---\n<!--\n# A\n-->\n# A\n- a\n", "---\nt: 1\n# A\n---\n<!--\n# A\n-->\n# A\n- a\n- x\n"),
+        (
+            "---\nt: 1\n# A\n---\n<!--\n# A\n-->\n# A\n- a\n",
+            "---\nt: 1\n# A\n---\n<!--\n# A\n-->\n# A\n- a\n- x\n",
+        ),
         ("# A\r\n- a\r\n# B\r\n", "# A\r\n- a\r\n- x\r\n# B\r\n"),
         ("# B\n- b\n# A\r\n- a\r\n# C\n", "# B\n- b\n# A\r\n- a\r\n- x\r\n# C\n"),
         ("# A\r- a\r", "# A\r- a\r- x\r"),
@@ -45,22 +48,49 @@ def test_entry_joins_its_section_and_nothing_else_moves(before, after, tmp_path)
 
 def test_ambiguous_section_is_unplaced_and_names_both():
     plan = plan_of("# X\n## A\n# Y\n## A\n", NEW)
-    assert (plan.results[0].outcome, plan.results[0].reason, bool(plan.patch)) == ("unplaced", '"A" can be "X > A" or "Y > A"', False)
+    assert (plan.results[0].outcome, plan.results[0].reason, bool(plan.patch)) == (
+        "unplaced",
+        '"A" can be "X > A" or "Y > A"',
+        False,
+    )
 
 
 def test_title_with_a_pipe_is_one_row_with_the_headers_cells():
     plan = plan_of("# A\n\nName | Text | Year\n-|-|-\na | b | 1\n", brief_of(item("x | y", points=["`a|b`"])))
-    assert html(plan.patch.text).endswith("<td>x | y</td>\n<td><code>a|b</code></td>\n<td></td>\n</tr>\n</tbody>\n</table>\n")
+    assert html(plan.patch.text).endswith(
+        "<td>x | y</td>\n<td><code>a|b</code></td>\n<td></td>\n</tr>\n</tbody>\n</table>\n"
+    )
 
 
 @pytest.mark.parametrize(
     "text",
-    ["# h", "``` x", "<!-- x", "<div>", "快 3.8~5.2 倍，省 3~5 倍", "a *b* _c_ **d**", "[a](b) ![c](d)", "$a$ &amp; \\*", "1. x", "> q", "{{ 7*7 }}", "[x] y", "[q]: r"],
+    [
+        "# h",
+        "``` x",
+        "<!-- x",
+        "<div>",
+        "快 3.8~5.2 倍，省 3~5 倍",
+        "a *b* _c_ **d**",
+        "[a](b) ![c](d)",
+        "$a$ &amp; \\*",
+        "1. x",
+        "> q",
+        "{{ 7*7 }}",
+        "[x] y",
+        "[q]: r",
+    ],
 )
-@pytest.mark.parametrize("document", ["# A\n- a\n", "# A\n- **a**: b\n", "# A\n\n| n | t |\n|-|-|\n| a | b |\n"])
+@pytest.mark.parametrize(
+    "document", ["# A\n- a\n", "# A\n- **a**: b\n", "# A\n\n| n | t |\n|-|-|\n| a | b |\n"]
+)
 def test_added_text_renders_as_written(text, document):
     page = html(plan_of(document, brief_of(item(text, points=[f"then {text} here"]))).patch.text)
-    seen = re.sub(r"</?(?:span|strong)>", "", page).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    seen = (
+        re.sub(r"</?(?:span|strong)>", "", page)
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&amp;", "&")
+    )
     assert seen.count(text) == 2, page
 
 
@@ -86,9 +116,21 @@ def old_blocks_render_as_before(before, after):
 
 
 BLOCKS = [
-    "- **a**: one\n- **b**: two", "1. a\n2. b", "* a\n\n* b", "  - a\n    - b", "Prose.", "**P**: a paragraph entry", "> quote", "---",
-    "| n | t |\n|-|-|\n| a | b |", "```\n# not a heading\n```", "<!-- note -->", "<details>\n\n- a\n\n</details>", "    code", "[a]: /b",
-]  # fmt: skip
+    "- **a**: one\n- **b**: two",
+    "1. a\n2. b",
+    "* a\n\n* b",
+    "  - a\n    - b",
+    "Prose.",
+    "**P**: a paragraph entry",
+    "> quote",
+    "---",
+    "| n | t |\n|-|-|\n| a | b |",
+    "```\n# not a heading\n```",
+    "<!-- note -->",
+    "<details>\n\n- a\n\n</details>",
+    "    code",
+    "[a]: /b",
+]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -96,13 +138,28 @@ def test_no_other_line_changes_and_twice_is_once(seed, tmp_path):
     pick = random.Random(seed)
     for _ in range(25):
         sections = ["\n\n".join([f"## S{n}", *pick.choices(BLOCKS, k=pick.randint(0, 3))]) for n in range(4)]
-        text = "# T\n\nVersion v1 · arXiv 0 / URL 0\n\n" + pick.choice(["\n\n", "\n\n\n"]).join(sections) + pick.choice(["", "\n"])
+        text = (
+            "# T\n\nVersion v1 · arXiv 0 / URL 0\n\n"
+            + pick.choice(["\n\n", "\n\n\n"]).join(sections)
+            + pick.choice(["", "\n"])
+        )
         text = pick.choice(["", "\ufeff"]) + text.replace("\n", pick.choice(["\n", "\r\n"]))
-        items = [item(f"New{n}", f"S{pick.randrange(4)}", pick.choice([None, "a", "Prose"]), url=f"arXiv:2601.0000{n}", points=["Said"]) for n in range(3)]
+        items = [
+            item(
+                f"New{n}",
+                f"S{pick.randrange(4)}",
+                pick.choice([None, "a", "Prose"]),
+                url=f"arXiv:2601.0000{n}",
+                points=["Said"],
+            )
+            for n in range(3)
+        ]
         plan = plan_of(text, brief_of(*items))
         kept = [line for line in plan.patch.text.splitlines() if line and "New" not in line]
         assert kept == [line for line in text.replace("v1 · arXiv 0", "v2 · arXiv 3").splitlines() if line]
-        assert old_blocks_render_as_before(text.replace("v1 · arXiv 0", "v2 · arXiv 3"), plan.patch.text), plan.patch.text
+        assert old_blocks_render_as_before(text.replace("v1 · arXiv 0", "v2 · arXiv 3"), plan.patch.text), (
+            plan.patch.text
+        )
         assert not plan_of(plan.patch.text, brief_of(*items)).patch
         write(tmp_path, {"doc.md": text})
         git(tmp_path, "apply", data=document_diff(plan.patch, "doc.md").encode())
@@ -113,7 +170,12 @@ def test_no_other_line_changes_and_twice_is_once(seed, tmp_path):
 def test_every_section_of_a_real_document_takes_an_entry(name):
     text = next(shared("documents").glob(f"{name}__*.md")).read_bytes().decode()
     keys = [section.key for section in facts_of(text).document.tree.sections]
-    brief = brief_of(*(item(f"Probe{n}x", key, url=f"https://probe.example/{n}", points=["Does one thing"]) for n, key in enumerate(keys)))
+    brief = brief_of(
+        *(
+            item(f"Probe{n}x", key, url=f"https://probe.example/{n}", points=["Does one thing"])
+            for n, key in enumerate(keys)
+        )
+    )
     plan = plan_of(text, brief)
     patched = facts_of(plan.patch.text).document
     assert [patched.section_at(insert.line - 1).key for insert in plan.patch.inserts] == keys
@@ -132,11 +194,24 @@ def test_every_section_of_a_real_document_takes_an_entry(name):
 )
 def test_entry_looks_like_the_maintainers_own(name, section, line):
     text = next(shared("documents").glob(f"{name}__*.md")).read_bytes().decode()
-    assert added(plan_of(text, brief_of(item("Dingo", section, url="2609.12551", points=["Does one thing"])))) == [line]
+    assert added(
+        plan_of(text, brief_of(item("Dingo", section, url="2609.12551", points=["Does one thing"])))
+    ) == [line]
+
+
+def test_link_with_unusual_characters_is_kept_whole():
+    plan = plan_of(
+        "# A\n- [a](https://a.example/)\n", brief_of(item("x", url="https://x.example/维基?q=[1]'"))
+    )
+    assert added(plan) == ["- [x](https://x.example/%E7%BB%B4%E5%9F%BA?q=%5B1%5D%27)"]
 
 
 def test_template_covers_what_cannot_be_inferred(tmp_path):
-    settings = '[topics.list]\ndocument = "doc.md"\nentry = "[{{ title }}]({{ link }}) <sub>{{ date.year }}</sub>"\n'
+    settings = (
+        '[topics.list]\ndocument = "doc.md"\nentry = "[{{ title }}]({{ link }}) <sub>{{ date.year }}</sub>"\n'
+    )
     write(tmp_path, {"docgraft.toml": settings, "doc.md": "# A\n- a\n"})
     docgraft("add", "https://x.example/", "--title", "{{ 7 * 7 }}", "--date", "2026-03-03", "--apply")
-    assert (tmp_path / "doc.md").read_text() == "# A\n- a\n- [{{ 7 \\* 7 }}](https://x.example/) <sub>2026</sub>\n"
+    assert (
+        tmp_path / "doc.md"
+    ).read_text() == "# A\n- a\n- [{{ 7 \\* 7 }}](https://x.example/) <sub>2026</sub>\n"

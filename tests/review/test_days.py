@@ -9,7 +9,13 @@ from support import FIXTURES, STORAGE, STORAGE_BRIEF, brief_of, fixture, git, it
 
 both = pytest.mark.parametrize("team", ["stand-in", "gitea"], indirect=True)
 EMBER = item("Ember Cache", "1.2", url="arXiv:2603.91177", points=["Admits blocks by a learned rule"])
-FERRY = item("Ferry", "1.3", url="arXiv:2603.95001", points=["Ships the log"], registers=[{"series": "O", "number": 2, "text": "Is Ferry safe?"}])
+FERRY = item(
+    "Ferry",
+    "1.3",
+    url="arXiv:2603.95001",
+    points=["Ships the log"],
+    registers=[{"series": "O", "number": 2, "text": "Is Ferry safe?"}],
+)
 
 
 def next_day(team, *items, day="2026-03-04"):
@@ -59,12 +65,16 @@ def test_item_that_waits_in_one_pull_request_is_not_proposed_in_another(team):
     assert next_day(team, EMBER, FERRY) == {"2603.91177": "held", "2603.95001": "applied"}
     team.comment("/docgraft keep 2603.91177", 2)
     team.propose()
-    assert ("Ember" in team.text(2), team.answers(2)) == (False, ["`2603.91177` is held: waiting in pull request 1."])
+    assert ("Ember" in team.text(2), team.answers(2)) == (
+        False,
+        ["`2603.91177` is held: waiting in pull request 1."],
+    )
 
 
 @pytest.mark.parametrize(
     ("team", "method", "first"),
-    [("stand-in", method, first) for method in ("merge", "squash", "rebase") for first in (1, 2)] + [("gitea", "squash", 2), ("gitea", "rebase", 1)],
+    [("stand-in", method, first) for method in ("merge", "squash", "rebase") for first in (1, 2)]
+    + [("gitea", "squash", 2), ("gitea", "rebase", 1)],
     indirect=["team"],
 )
 def test_merging_one_gets_the_other_planned_again(team, method, first):
@@ -76,13 +86,20 @@ def test_merging_one_gets_the_other_planned_again(team, method, first):
     team.merge(other, method)
     team.propose("--date", "2026-03-03")
     facts = team.facts(0)
-    assert (facts.total("arxiv"), facts.registers["O"].last, check_document(facts), team.pulls()) == (9, 3, [], [])
+    assert (facts.total("arxiv"), facts.registers["O"].last, check_document(facts), team.pulls()) == (
+        9,
+        3,
+        [],
+        [],
+    )
     assert "v1.10 (2026-03-04)" in team.text(0)
 
 
 @pytest.mark.parametrize("with_log", [True, False])
 def test_two_branches_with_the_same_version_cannot_both_merge(new_team, with_log):
-    text = fixture(STORAGE) if with_log else fixture(STORAGE).partition("## 4.")[0].replace(" (2026-03-02)", "")
+    text = (
+        fixture(STORAGE) if with_log else fixture(STORAGE).partition("## 4.")[0].replace(" (2026-03-02)", "")
+    )
     team = new_team({STORAGE: text})
     next_day(team, item("One", "1.1", url="arXiv:2603.90001"))
     next_day(team, item("Two", "1.3", url="arXiv:2603.90002"), day="2026-03-05")
@@ -125,13 +142,25 @@ def test_missed_day_is_caught_up_but_not_one_from_before_the_document(new_team, 
 
 def test_different_brief_for_a_merged_day_opens_a_second_branch(team):
     team.merge()
-    team.push({STORAGE_BRIEF: fixture(STORAGE_BRIEF).replace("Quaystone 5.0", "Wharf 6.0").replace("quaystone.", "wharf.")})
+    team.push(
+        {
+            STORAGE_BRIEF: fixture(STORAGE_BRIEF)
+            .replace("Quaystone 5.0", "Wharf 6.0")
+            .replace("quaystone.", "wharf.")
+        }
+    )
     team.propose("--date", "2026-03-03")
     assert (team.branch(2), team.boxes(2)) == ("docgraft/storage/2026-03-03-2", {"wharf-6.0": True})
 
 
 def test_brief_is_composed_once_after_the_cutoff_and_a_written_one_replaces_it(new_team, monkeypatch):
-    team = new_team({path: data for path, data in tree(FIXTURES).items() if "03-03" not in path and "speech.md" not in path})
+    team = new_team(
+        {
+            path: data
+            for path, data in tree(FIXTURES).items()
+            if "03-03" not in path and "speech.md" not in path
+        }
+    )
     composed = "inbox/docgraft/2026-03-04-storage-e1prep.md"
     set_clock(monkeypatch, "2026-03-04T18:39")
     team.propose()
@@ -139,7 +168,12 @@ def test_brief_is_composed_once_after_the_cutoff_and_a_written_one_replaces_it(n
     set_clock(monkeypatch, "2026-03-04T18:41")
     team.propose()
     head = team.head()
-    team.push({"inbox/scout/2026-03-04-1200-late.md": "- **Weir** (arXiv:2603.97001): Lowers write amplification in LSM compaction.\n"})
+    team.push(
+        {
+            "inbox/scout/2026-03-04-1200-late.md": "- **Weir** (arXiv:2603.97001): "
+            "Lowers write amplification in LSM compaction.\n"
+        }
+    )
     assert team.propose("--json").json["action"] == "unchanged"
     assert (team.head(), "Slipway" in team.git("show", f"{head}:{composed}")) == (head, True)
     team.comment("/docgraft move 2603.92760 1.1")
@@ -148,6 +182,25 @@ def test_brief_is_composed_once_after_the_cutoff_and_a_written_one_replaces_it(n
     assert team.pulls("all") == [1]
     assert "Slipway" in team.text().partition("### 1.2")[0]
     assert composed not in team.git("ls-tree", "-r", "--name-only", team.branch())
+
+
+def test_day_that_someone_applied_by_hand_closes_its_pull_request(team):
+    desk = team.checkout()
+    team.run("apply", STORAGE_BRIEF, cwd=desk)
+    team.push({})
+    team.propose()
+    assert (team.pulls(), "has every item" in team.answers()[0]) == ([], True)
+
+
+def test_old_closed_pull_requests_are_read_only_when_there_is_news(team):
+    team.set_state("closed")
+    for number in range(2, 400):
+        other = {"number": number, "head": {"ref": "other"}, "updated_at": "2026-02-01T00:00:00Z"}
+        team.hub.pulls[number] = team.hub.pulls[1] | other
+    calls = len(team.hub.calls)
+    team.propose()
+    assert len(team.hub.calls) - calls == 2
+    assert next_day(team, EMBER, FERRY)["2603.91177"] == "dropped"
 
 
 def test_quiet_day_opens_nothing(new_team):
@@ -196,7 +249,10 @@ def test_why_traces_an_entry_after_any_kind_of_merge(team, method):
     for name in ("2603.90412", "O2", f"{STORAGE}:{line}"):
         told = team.run("why", name, "--json", cwd=desk).json
         assert (told["id"], told["version"], told["pull_request"]) == ("2603.90412", "v1.9", 1)
-        assert (told["brief"], told["sources"]) == (f"{STORAGE_BRIEF}:14", ["inbox/scout/2026-03-03-1105-papers.md"])
+        assert (told["brief"], told["sources"]) == (
+            f"{STORAGE_BRIEF}:14",
+            ["inbox/scout/2026-03-03-1105-papers.md"],
+        )
         assert told["commit"] == git(desk, "rev-parse", "HEAD").strip()
     assert "dropped by maintainer: one trace is too few" in team.run("why", "2603.91177", cwd=desk).out
     assert "did not write" in team.run("why", f"{STORAGE}:10", cwd=desk, code=2).err
@@ -204,7 +260,17 @@ def test_why_traces_an_entry_after_any_kind_of_merge(team, method):
 
 @both
 def test_single_addition_has_its_own_branch_and_follows_the_base(team):
-    add = ("add", "https://weir.example.org/", "--title", "Weir", "--section", "1.1", "--date", "2026-03-03", "--propose")
+    add = (
+        "add",
+        "https://weir.example.org/",
+        "--title",
+        "Weir",
+        "--section",
+        "1.1",
+        "--date",
+        "2026-03-03",
+        "--propose",
+    )
     team.run(*add)
     team.run(*add)
     assert (team.pulls(), team.branch(2)) == ([1, 2], "docgraft/storage/2026-03-03-add-weir")

@@ -12,7 +12,11 @@ def test_unticked_item_goes_with_all_that_it_brought_and_a_tick_brings_it_back(t
     team.tick("2603.90412", False)
     team.propose()
     assert "Spillway" not in team.text()
-    assert (team.facts().total("arxiv"), team.facts().registers["O"].last, check_document(team.facts())) == (7, 1, [])
+    assert (team.facts().total("arxiv"), team.facts().registers["O"].last, check_document(team.facts())) == (
+        7,
+        1,
+        [],
+    )
     assert (team.boxes()["2603.90412"], team.status(), team.answers()) == (False, "success", [])
     team.tick("2603.90412", True)
     team.propose()
@@ -35,7 +39,10 @@ def test_each_command_acts_once_and_gets_an_answer(team):
 def test_commands_from_strangers_quotes_and_code_are_ignored(team):
     head = team.head()
     team.comment("/docgraft drop 2603.91177", user="stranger")
-    team.comment("> /docgraft drop 2603.91177\n\nNo.\n\n```\n/docgraft drop 2603.91177\n```\n\nOr `/docgraft drop 2603.91177`")
+    team.comment(
+        "> /docgraft drop 2603.91177\n\nNo.\n\n```\n/docgraft drop 2603.91177\n```\n\nOr `/docgraft drop "
+        "2603.91177`"
+    )
     team.comment("> Someone wrote:\n/docgraft drop 2603.91177\n\n<!--\n/docgraft drop 2603.91177\n-->")
     team.propose()
     assert (team.head(), team.answers()) == (head, [])
@@ -70,7 +77,12 @@ def test_commands_apply_after_a_tick_and_in_order(team):
 
 def test_keep_admits_a_held_item_and_move_places_an_unplaced_one(new_team):
     held = {"title": "Later", "points": ["Not ripe"], "placements": [{"section": "1.1", "held": True}]}
-    team = new_team({STORAGE: fixture(STORAGE), "inbox/a/2026-03-03-storage-e1prep.json": brief_of(held, item("Astray", "9.9"))})
+    team = new_team(
+        {
+            STORAGE: fixture(STORAGE),
+            "inbox/a/2026-03-03-storage-e1prep.json": brief_of(held, item("Astray", "9.9")),
+        }
+    )
     team.propose("--date", "2026-03-03")
     assert "[ ]" not in team.pull()["body"]
     assert "- held: Later" in team.pull()["body"]
@@ -81,7 +93,10 @@ def test_keep_admits_a_held_item_and_move_places_an_unplaced_one(new_team):
 
 
 def test_dropping_renumbers_the_registers(new_team):
-    items = [item(name, "1.1", registers=[{"series": "O", "number": n, "text": f"Is {name} safe?"}]) for n, name in ((2, "Alpha"), (3, "Beta"))]
+    items = [
+        item(name, "1.1", registers=[{"series": "O", "number": n, "text": f"Is {name} safe?"}])
+        for n, name in ((2, "Alpha"), (3, "Beta"))
+    ]
     team = new_team({STORAGE: fixture(STORAGE), "inbox/a/2026-03-03-storage-e1prep.json": brief_of(*items)})
     team.propose("--date", "2026-03-03")
     team.edit("Is Beta safe?", "Is Beta safe on flash?", 1)
@@ -144,7 +159,16 @@ def test_october_brief_with_a_tick_a_comment_a_fix_and_a_moved_base(new_team, fo
     team.edit("立场论文。", "一篇立场论文。")
     team.propose()
     text = team.text()
-    assert ("超过了人工调优的基线" in text, "一篇立场论文。" in text, "QATFactory" in text, "2610.02772" in text) == (True, True, False, False)
-    assert (team.facts().total("arxiv"), team.facts().document.count("arxiv"), check_document(team.facts())) == (447, 447, [])
+    assert (
+        "超过了人工调优的基线" in text,
+        "一篇立场论文。" in text,
+        "QATFactory" in text,
+        "2610.02772" in text,
+    ) == (True, True, False, False)
+    assert (
+        team.facts().total("arxiv"),
+        team.facts().document.count("arxiv"),
+        check_document(team.facts()),
+    ) == (447, 447, [])
     assert team.git("rev-parse", f"{team.branch()}^1", f"{team.branch()}^2").split() == [fix, team.head(0)]
     assert (team.pulls("all"), team.status()) == ([1], "success")

@@ -13,7 +13,9 @@ def test_edit_survives_dropping_its_neighbour_and_a_moving_base(team):
     team.propose()
     team.tick("2603.90412", True)
     team.propose()
-    assert all(words in team.text() for words in ("past hour", "reuse interval", "Keeps the block cache warm"))
+    assert all(
+        words in team.text() for words in ("past hour", "reuse interval", "Keeps the block cache warm")
+    )
     assert fix in team.git("rev-list", team.branch())
     assert check_document(team.facts()) == []
     team.merge(1, "merge")
@@ -37,7 +39,11 @@ def test_totals_follow_a_citation_that_a_reviewer_adds_or_removes(team):
     assert (team.facts().total("arxiv"), "2603.91177" in team.text()) == (8, False)
     team.tick("2603.90412", False)
     team.propose()
-    assert (team.facts().total("arxiv"), "Tinder" in team.text(), check_document(team.facts())) == (7, True, [])
+    assert (team.facts().total("arxiv"), "Tinder" in team.text(), check_document(team.facts())) == (
+        7,
+        True,
+        [],
+    )
 
 
 def test_dropping_an_edited_entry_is_a_conflict_that_is_explained_once(team):
@@ -95,7 +101,11 @@ def test_update_branch_button_and_a_shallow_runner(team):
     team.push({"note.md": "A note.\n"})
     team.tick("quaystone-5.0", False)
     team.propose(cwd=team.clone(team.folder / "shallow", "--depth=1"))
-    assert (team.text().count("Berth"), "past hour" in team.text(), "Quaystone" in team.text()) == (1, True, False)
+    assert (team.text().count("Berth"), "past hour" in team.text(), "Quaystone" in team.text()) == (
+        1,
+        True,
+        False,
+    )
 
 
 def test_brief_edited_on_the_branch_is_planned_again(team):

@@ -39,7 +39,16 @@ def state(team):
     pull = team.pull()
     body = re.sub(r"http\S+|docgraft:state .*", "", pull["body"])
     commits = team.git("log", "--format=%s %T", team.branch())
-    return team.pulls("all"), pull["state"], pull["labels"], pull["requested_reviewers"], body, commits, team.answers(), team.status()
+    return (
+        team.pulls("all"),
+        pull["state"],
+        pull["labels"],
+        pull["requested_reviewers"],
+        body,
+        commits,
+        team.answers(),
+        team.status(),
+    )
 
 
 @pytest.mark.parametrize("fault", ["error", "limit", "timeout", "lost"])
@@ -71,7 +80,11 @@ def test_another_run_may_overtake_this_one_at_any_call(new_team, story):
         def overtake(_call, team=team, other=other, index=index, codes=codes):
             if len(team.hub.calls) == index + 1:
                 command = [sys.executable, "-m", "docgraft", "propose", *DAY]
-                codes.append(subprocess.run(command, cwd=other, env=os.environ | team.env, capture_output=True).returncode)
+                codes.append(
+                    subprocess.run(
+                        command, cwd=other, env=os.environ | team.env, capture_output=True
+                    ).returncode
+                )
 
         team.hub.before = overtake
         team.propose(*DAY)
@@ -94,7 +107,13 @@ def test_commit_and_tick_that_arrive_during_a_run_are_not_lost(team):
 def test_lists_longer_than_a_page(team):
     team.hub.page_size = 2
     for day in range(4, 10):
-        team.push({f"inbox/a/2026-03-0{day}-storage-e1prep.json": brief_of(item(f"Day{day}", "1.1"), date=f"2026-03-0{day}")})
+        team.push(
+            {
+                f"inbox/a/2026-03-0{day}-storage-e1prep.json": brief_of(
+                    item(f"Day{day}", "1.1"), date=f"2026-03-0{day}"
+                )
+            }
+        )
         team.propose("--date", f"2026-03-0{day}")
     for number in (2, 3, 4):
         team.set_state("closed", number)

@@ -35,7 +35,10 @@ def test_brief_becomes_one_commit_per_increment_and_a_last_one(team):
         "storage: add quaystone-5.0",
         "storage 2026-03-03: v1.8 → v1.9, arXiv 6 → 8, URL 2 → 3",
     ]
-    assert team.git("diff", "--name-only", "main", BRANCH).split() == [".docgraft/storage/2026-03-03.json", STORAGE]
+    assert team.git("diff", "--name-only", "main", BRANCH).split() == [
+        ".docgraft/storage/2026-03-03.json",
+        STORAGE,
+    ]
     assert team.boxes() == {"2603.90412": True, "2603.91177": True, "quaystone-5.0": True}
     assert team.status() == "success"
     assert "Pauses" not in team.git("log", BRANCH)
@@ -54,14 +57,19 @@ def test_second_run_changes_nothing(team):
 @pytest.mark.parametrize("forge", ["stand-in", "gitea"])
 def test_labels_and_reviewers_come_from_the_settings(new_team, forge):
     settings = '[pull_requests]\nlabels = ["daily"]\nreviewers = ["maintainer"]\n'
-    team = new_team({"docgraft.toml": settings, STORAGE: fixture(STORAGE), STORAGE_BRIEF: fixture(STORAGE_BRIEF)}, forge)
+    team = new_team(
+        {"docgraft.toml": settings, STORAGE: fixture(STORAGE), STORAGE_BRIEF: fixture(STORAGE_BRIEF)}, forge
+    )
     team.propose(*DAY)
     assert [label["name"] for label in team.pull()["labels"]] == ["daily"]
     assert [user["login"] for user in team.pull()["requested_reviewers"]] == ["maintainer"]
 
 
 @pytest.mark.parametrize("forge", ["stand-in", "gitea"])
-@pytest.mark.parametrize(("name", "version", "papers", "increments"), [("2026-09-09", "v3.28", 320, 8), ("2026-10-06", "v3.53", 449, 6)])
+@pytest.mark.parametrize(
+    ("name", "version", "papers", "increments"),
+    [("2026-09-09", "v3.28", 320, 8), ("2026-10-06", "v3.53", 449, 6)],
+)
 def test_real_briefs_become_pull_requests_that_fit(new_team, forge, name, version, papers, increments):
     brief, document = case(name)
     team = new_team({"organized/knowledge/llm-infra.md": document.read_bytes()}, forge)
@@ -72,7 +80,9 @@ def test_real_briefs_become_pull_requests_that_fit(new_team, forge, name, versio
     assert len(body) <= 65_536
     assert len(re.findall(r"^#+ 增量 [①-⑧1-8] ", body, re.M)) == increments
     assert body.count("\n可信度") + body.count("- 可信度") == increments
-    assert team.git("show", f"{team.branch()}:inbox/docgraft/{name}-llm-infra-e1prep.txt") == brief.read_text()
+    assert (
+        team.git("show", f"{team.branch()}:inbox/docgraft/{name}-llm-infra-e1prep.txt") == brief.read_text()
+    )
     assert not re.search(r"#\d", re.sub(r"\]\(\S+\)", "", body) + team.git("log", team.branch()))
     assert team.propose("--json").json["action"] == "unchanged"
 
@@ -83,7 +93,14 @@ def test_shallow_detached_dirty_clone_with_autocrlf_and_chinese_names_is_left_al
     team.push({"note.md": "A second commit.\n"})
     clone = team.clone(team.folder / "odd", "--depth=1", "--config=core.autocrlf=true")
     git(clone, "checkout", "-q", "--detach")
-    write(clone, {"简报.md": fixture(STORAGE_BRIEF).replace("\n", "\r\n"), "note.md": "Staged.", team.document: "# Half typed"})
+    write(
+        clone,
+        {
+            "简报.md": fixture(STORAGE_BRIEF).replace("\n", "\r\n"),
+            "note.md": "Staged.",
+            team.document: "# Half typed",
+        },
+    )
     git(clone, "add", "note.md")
     before = tree(clone), (clone / ".git/index").read_bytes(), (clone / ".git/HEAD").read_bytes()
     team.propose("简报.md", "--doc", team.document, cwd=clone)
@@ -109,20 +126,39 @@ def test_gitea_is_found_from_the_remote_alone(new_team):
     assert team.pulls() == [1]
 
 
-@pytest.mark.parametrize("remote", ["git@github.com:team/kb.git", "https://user:pw@github.com/team/kb", "ssh://git@github.com:22/team/kb.git"])
+@pytest.mark.parametrize(
+    "remote",
+    [
+        "git@github.com:team/kb.git",
+        "https://user:pw@github.com/team/kb",
+        "ssh://git@github.com:22/team/kb.git",
+    ],
+)
 def test_every_spelling_of_a_remote_gives_one_address(remote):
     address = find_address(remote, {"GITHUB_TOKEN": "t"})
-    assert (address.api, address.server, address.repository) == ("https://api.github.com", "https://github.com", "team/kb")
+    assert (address.api, address.server, address.repository) == (
+        "https://api.github.com",
+        "https://github.com",
+        "team/kb",
+    )
     with pytest.raises(RemoteError, match="GITHUB_REPOSITORY"):
         find_address("../origin.git", {"GITHUB_TOKEN": "t"})
 
 
 def test_token_is_in_no_argument_log_or_file(new_team):
     team = new_team()
-    git(team.runner, "config", f"http.{team.server.url}/.extraheader", "Authorization: Basic left-by-checkout")
+    git(
+        team.runner, "config", f"http.{team.server.url}/.extraheader", "Authorization: Basic left-by-checkout"
+    )
     trace = team.folder / "trace"
     env = os.environ | team.env | {"GIT_TRACE": str(trace)}
-    ran = subprocess.run([sys.executable, "-m", "docgraft", "propose", *DAY], cwd=team.runner, env=env, capture_output=True, text=True)
+    ran = subprocess.run(
+        [sys.executable, "-m", "docgraft", "propose", *DAY],
+        cwd=team.runner,
+        env=env,
+        capture_output=True,
+        text=True,
+    )
     said = ran.stdout + ran.stderr + trace.read_text() + (team.runner / ".git/config").read_text()
     assert (ran.returncode, "git push" in said) == (0, True)
     assert "secret-of" not in said
@@ -157,16 +193,24 @@ def test_no_push_needs_no_remote_and_stops_at_the_branch(base):
 
 
 def test_one_failing_topic_does_not_stop_the_others(new_team):
-    broken = {"organized/knowledge/aaa.md": "# A\n<<<<<<< HEAD\n", "inbox/x/2026-03-03-aaa-e1prep.json": brief_of(item("X"))}
+    broken = {
+        "organized/knowledge/aaa.md": "# A\n<<<<<<< HEAD\n",
+        "inbox/x/2026-03-03-aaa-e1prep.json": brief_of(item("X")),
+    }
     team = new_team({STORAGE: fixture(STORAGE), STORAGE_BRIEF: fixture(STORAGE_BRIEF), **broken})
     assert "aaa.md:2: a merge conflict marker" in team.propose(*DAY, code=2).err
     assert team.branch() == BRANCH
 
 
 def test_requests_and_replies_follow_the_openapi_description(new_team):
-    need(openapi.description(), "GitHub's OpenAPI description in DOCGRAFT_TEST_OPENAPI, which .ci/run fetches")
+    need(
+        openapi.description(), "GitHub's OpenAPI description in DOCGRAFT_TEST_OPENAPI, which .ci/run fetches"
+    )
     settings = '[pull_requests]\nlabels = ["daily"]\nreviewers = ["maintainer"]\n'
-    team = new_team({"docgraft.toml": settings, STORAGE: fixture(STORAGE), STORAGE_BRIEF: fixture(STORAGE_BRIEF)}, prefix="/api/v3")
+    team = new_team(
+        {"docgraft.toml": settings, STORAGE: fixture(STORAGE), STORAGE_BRIEF: fixture(STORAGE_BRIEF)},
+        prefix="/api/v3",
+    )
     team.hub.validates = True
     del team.env["GITHUB_API_URL"]
     team.propose(*DAY)

@@ -81,8 +81,14 @@ class Ran:
 
 def docgraft(*arguments, cwd=None, stdin="", code=0):
     """Run the command line in this process, and check its exit code."""
-    streams = [io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True) for data in (b"", b"", stdin.encode())]
-    with redirect_stdout(streams[0]), redirect_stderr(streams[1]), mock.patch.object(sys, "stdin", streams[2]):
+    streams = [
+        io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True) for data in (b"", b"", stdin.encode())
+    ]
+    with (
+        redirect_stdout(streams[0]),
+        redirect_stderr(streams[1]),
+        mock.patch.object(sys, "stdin", streams[2]),
+    ):
         try:
             got = main([*(["-C", str(cwd)] if cwd else []), *map(str, arguments)])
         except SystemExit as stop:
@@ -93,7 +99,14 @@ def docgraft(*arguments, cwd=None, stdin="", code=0):
 
 
 def git(folder, *arguments, data=None):
-    who = ("-c", "user.name=Reviewer", "-c", "user.email=reviewer@example.invalid", "-c", "core.quotepath=off")
+    who = (
+        "-c",
+        "user.name=Reviewer",
+        "-c",
+        "user.email=reviewer@example.invalid",
+        "-c",
+        "core.quotepath=off",
+    )
     done = subprocess.run(["git", *who, *map(str, arguments)], cwd=folder, input=data, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     return done.stdout.decode()
@@ -106,7 +119,11 @@ def write(folder, files):
 
 
 def tree(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file() and ".git" not in p.parts}
+    return {
+        str(p.relative_to(folder)): p.read_bytes()
+        for p in folder.rglob("*")
+        if p.is_file() and ".git" not in p.parts
+    }
 
 
 def facts_of(text, **settings):
@@ -142,12 +159,23 @@ def html(markdown):
 
 def wheels():
     """The settings with which pip installs docgraft and its dependencies without a network."""
-    folder = need(os.environ.get("DOCGRAFT_TEST_WHEELS"), "wheels in DOCGRAFT_TEST_WHEELS, which .ci/run builds")
+    folder = need(
+        os.environ.get("DOCGRAFT_TEST_WHEELS"), "wheels in DOCGRAFT_TEST_WHEELS, which .ci/run builds"
+    )
     return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder, "PIP_CONFIG_FILE": os.devnull}
 
 
 def source_files():
     """What a clone of this project holds, as far as installing and running it goes."""
-    names = ("pyproject.toml", "README.md", "action.yml", ".pre-commit-hooks.yaml", ".github", "bot", "rules", "fixtures")
+    names = (
+        "pyproject.toml",
+        "README.md",
+        "action.yml",
+        ".pre-commit-hooks.yaml",
+        ".github",
+        "bot",
+        "rules",
+        "fixtures",
+    )
     paths = [path for name in names for path in (ROOT / name, *(ROOT / name).rglob("*"))]
     return {str(p.relative_to(ROOT)): p.read_bytes() for p in paths if p.is_file() and p.suffix != ".pyc"}

@@ -43,14 +43,30 @@ class Gitea:
                 shutil.chown(path, "nobody")
 
         def admin(*arguments):
-            return subprocess.run([*command, *arguments], check=True, capture_output=True, text=True, **how).stdout
+            return subprocess.run(
+                [*command, *arguments], check=True, capture_output=True, text=True, **how
+            ).stdout
 
         admin("migrate")
         self.tokens = {}
         for user in ("maintainer", "bot", "stranger"):
-            admin("admin", "user", "create", "--username", user, "--email", f"{user}@example.invalid", "--random-password", "--must-change-password=false")
-            self.tokens[user] = admin("admin", "user", "generate-access-token", "-u", user, "--scopes", "all", "--raw").split()[-1]
-        self._process = subprocess.Popen([*command, "web"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **how)
+            admin(
+                "admin",
+                "user",
+                "create",
+                "--username",
+                user,
+                "--email",
+                f"{user}@example.invalid",
+                "--random-password",
+                "--must-change-password=false",
+            )
+            self.tokens[user] = admin(
+                "admin", "user", "generate-access-token", "-u", user, "--scopes", "all", "--raw"
+            ).split()[-1]
+        self._process = subprocess.Popen(
+            [*command, "web"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **how
+        )
         for _ in range(300):
             try:
                 requests.get(f"{self.url}/api/healthz", timeout=5).raise_for_status()
@@ -64,8 +80,14 @@ class Gitea:
         """The bot may write to it, but is no admin."""
         self._repositories += 1
         name, headers = f"kb{self._repositories}", {"Authorization": f"token {self.tokens['maintainer']}"}
-        requests.post(f"{self.api}/user/repos", json={"name": name, "default_branch": "main"}, headers=headers).raise_for_status()
-        requests.put(f"{self.api}/repos/maintainer/{name}/collaborators/bot", json={"permission": "write"}, headers=headers).raise_for_status()
+        requests.post(
+            f"{self.api}/user/repos", json={"name": name, "default_branch": "main"}, headers=headers
+        ).raise_for_status()
+        requests.put(
+            f"{self.api}/repos/maintainer/{name}/collaborators/bot",
+            json={"permission": "write"},
+            headers=headers,
+        ).raise_for_status()
         return f"maintainer/{name}"
 
     def stop(self):

@@ -1,4 +1,4 @@
-"""Thirty days of briefs, ticks, comments, edits, merges and closes, with a model of what must come of them."""
+"""Thirty days of briefs, ticks, edits, merges and closes, with a model of what must come of them."""
 
 import datetime as dt
 import random
@@ -32,10 +32,18 @@ class Month:
         for _ in range(pick.randint(1, 2)):
             number = len(self.items)
             name, paper = f"Work{number:02}x", pick.random() < 0.7
-            registers = [{"series": pick.choice("CDO"), "text": f"Whether {name} holds up"}] * (pick.random() < 0.4)
+            registers = [{"series": pick.choice("CDO"), "text": f"Whether {name} holds up"}] * (
+                pick.random() < 0.4
+            )
             url = f"arXiv:2603.8{number:04}" if paper else f"https://example.org/{number}"
             fresh.append(url[6:] if paper else name.lower())
-            self.items[fresh[-1]] = item(name, pick.choice(["1.1", "1.2", "1.3"]), url=url, points=[f"Claim of {name} stands"], registers=registers)
+            self.items[fresh[-1]] = item(
+                name,
+                pick.choice(["1.1", "1.2", "1.3"]),
+                url=url,
+                points=[f"Claim of {name} stands"],
+                registers=registers,
+            )
         again = pick.sample(sorted(self.home), min(len(self.home), pick.randint(0, 1)))
         text = brief_of(*(self.items[one] for one in fresh + again), date=str(day))
         self.team.push({f"inbox/a/{day}-storage-e1prep.json": text})
@@ -51,7 +59,9 @@ class Month:
         name = self.items[one]["title"]
         if roll < 0.25 and one not in self.words:
             on = not boxes[one]
-            team.tick(one, on, pull) if roll < 0.15 else team.comment(f"/docgraft {'keep' if on else 'drop'} {one}", pull)
+            team.tick(one, on, pull) if roll < 0.15 else team.comment(
+                f"/docgraft {'keep' if on else 'drop'} {one}", pull
+            )
             (self.dropped.discard if on else self.dropped.add)(one)
         elif 0.25 <= roll < 0.37 and boxes[one] and one not in self.words:
             self.words[one] = f"Claim of {name} was checked by a reviewer"
@@ -91,10 +101,15 @@ class Month:
         for one, spec in self.items.items():
             name = spec["title"]
             if one in self.kept:
-                assert (text.count(f"**{name}**"), text.count(f"Whether {name}")) == (1, len(spec["registers"])), one
+                assert (text.count(f"**{name}**"), text.count(f"Whether {name}")) == (
+                    1,
+                    len(spec["registers"]),
+                ), one
                 assert self.words.get(one, "") in text
             else:
                 assert name not in text, one
         assert re.findall(r"^- v1\.(\d+) ", text, re.M) == [str(n) for n in range(7, 9 + self.merges)]
         assert (facts.version, check_document(facts)) == (f"v1.{8 + self.merges}", [])
-        assert all([n for n, _ in one.entries] == list(range(1, one.last + 1)) for one in facts.registers.values())
+        assert all(
+            [n for n, _ in one.entries] == list(range(1, one.last + 1)) for one in facts.registers.values()
+        )

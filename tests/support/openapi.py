@@ -30,20 +30,29 @@ def _validate(schema, value):
 
 def _options(schema):
     schema = _resolved(schema)
-    parts = [part for key in ("oneOf", "anyOf", "allOf") for one in schema.get(key, []) for part in _options(one)]
+    parts = [
+        part for key in ("oneOf", "anyOf", "allOf") for one in schema.get(key, []) for part in _options(one)
+    ]
     return [schema, *parts]
 
 
 def _completed(schema, value):
-    """`value`, with blanks for what GitHub always sends and the stand-in has no use for. An unknown key fails."""
+    """`value`, with blanks for the required keys that the stand-in lacks. An unknown key fails."""
     options = _options(schema)
     if isinstance(value, list):
-        return [_completed(next(one["items"] for one in options if "items" in one), member) for member in value]
+        return [
+            _completed(next(one["items"] for one in options if "items" in one), member) for member in value
+        ]
     if not isinstance(value, dict):
         return value
     known = {key: field for one in options for key, field in one.get("properties", {}).items()}
     assert value.keys() <= known.keys(), f"GitHub has no {value.keys() - known.keys()}"
-    required = {key: _blank(known[key]) if key in known else None for one in options[:2] for key in one.get("required", []) if key not in value}
+    required = {
+        key: _blank(known[key]) if key in known else None
+        for one in options[:2]
+        for key in one.get("required", [])
+        if key not in value
+    }
     return required | {key: _completed(known[key], member) for key, member in value.items()}
 
 

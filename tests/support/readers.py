@@ -39,12 +39,20 @@ def document(data):
     document_diff(repair(facts), "doc.md")
     registers = [{"series": series, "text": "Is it so"} for series in "DO"]
     items = [
-        item(f"New{n}", section.key, url=("arXiv:2603.0000{}", "https://new.example/{}")[n % 2].format(n), points=["Said"], registers=registers * (not n))
+        item(
+            f"New{n}",
+            section.key,
+            url=("arXiv:2603.0000{}", "https://new.example/{}")[n % 2].format(n),
+            points=["Said"],
+            registers=registers * (not n),
+        )
         for n, section in enumerate(facts.document.tree.sections[:6])
     ]
     # Some sections take no entry, such as one that ends inside an open fence; then the patch is refused.
     with suppress(DocgraftError):
-        document_diff(make_plan(reading_of(brief_of(*items, {"title": "Routed"})), facts, WHEN).patch, "doc.md")
+        document_diff(
+            make_plan(reading_of(brief_of(*items, {"title": "Routed"})), facts, WHEN).patch, "doc.md"
+        )
 
 
 def brief(data):
@@ -71,7 +79,16 @@ READERS = {"document": document, "brief": brief, "note": note}
 
 
 def seeds(name):
-    briefs = [*FIXTURES.glob("inbox/digest/*"), *ROOT.glob("tests/expected/brief.*"), ROOT / "tests/stored/brief-1.json", *ROOT.glob("tests/samples/*.*.md")]
+    briefs = [
+        *FIXTURES.glob("inbox/digest/*"),
+        *ROOT.glob("tests/expected/brief.*"),
+        ROOT / "tests/stored/brief-1.json",
+        *ROOT.glob("tests/samples/*.*.md"),
+    ]
     notes = [*FIXTURES.glob("inbox/[sf]*/**/*.*"), *FIXTURES.glob("organized/[pq]*/*")]
-    paths = {"document": [*FIXTURES.glob("organized/knowledge/*"), ROOT / "tests/samples/security.md"], "brief": briefs, "note": notes + briefs[:2]}[name]
+    paths = {
+        "document": [*FIXTURES.glob("organized/knowledge/*"), ROOT / "tests/samples/security.md"],
+        "brief": briefs,
+        "note": notes + briefs[:2],
+    }[name]
     return [path.read_bytes() for path in sorted(paths)]

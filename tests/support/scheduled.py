@@ -1,4 +1,4 @@
-"""Run a workflow with act against the stand-in, and print what came of it. Start it in a loopback-only namespace."""
+"""Run a workflow with act against the stand-in. Start it in a loopback-only namespace."""
 
 import datetime as dt
 import json
@@ -14,13 +14,29 @@ from support.team import Team
 
 
 def main(folder, workflow, *arguments):
-    assert [name for _, name in socket.if_nameindex() if name != "lo" and _is_up(name)] == [], "act may only run without a network"
+    assert [name for _, name in socket.if_nameindex() if name != "lo" and _is_up(name)] == [], (
+        "act may only run without a network"
+    )
     today = str(dt.datetime.now(ZoneInfo("Asia/Shanghai")).date())
     files = {STORAGE: fixture(STORAGE), STORAGE_BRIEF.replace("2026-03-03", today): fixture(STORAGE_BRIEF)}
     team = Team(Path(folder)).start(source_files() | files | {"under-test.yml": Path(workflow).read_bytes()})
     passed = team.env | {name: value for name, value in os.environ.items() if name.startswith("PIP_")}
-    command = ["act", *arguments, "-W", "under-test.yml", "-P", "ubuntu-latest=-self-hosted", "--action-offline-mode"]
-    command += ["--no-cache-server", "--container-daemon-socket", "-", "-s", f"GITHUB_TOKEN={passed.pop('GITHUB_TOKEN')}"]
+    command = [
+        "act",
+        *arguments,
+        "-W",
+        "under-test.yml",
+        "-P",
+        "ubuntu-latest=-self-hosted",
+        "--action-offline-mode",
+    ]
+    command += [
+        "--no-cache-server",
+        "--container-daemon-socket",
+        "-",
+        "-s",
+        f"GITHUB_TOKEN={passed.pop('GITHUB_TOKEN')}",
+    ]
     command += [f"--env={name}={value}" for name, value in passed.items()]
     env = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1", "XDG_CACHE_HOME": folder, "XDG_CONFIG_HOME": folder}
     ran = subprocess.run(command, cwd=team.runner, env=env, capture_output=True, text=True)

@@ -20,7 +20,10 @@ PERMISSIONS = {"bot": "write", "maintainer": "admin"}
 
 class Refusal(Exception):
     def __init__(self, status, message, detail=None):
-        self.status, self.reply = status, {"message": message, "errors": [{"message": detail}] if detail else []}
+        self.status, self.reply = (
+            status,
+            {"message": message, "errors": [{"message": detail}] if detail else []},
+        )
 
 
 class StandIn:
@@ -50,9 +53,15 @@ class StandIn:
             ("POST", "/issues/{issue_number}/comments"): self._comment,
             ("PATCH", "/issues/comments/{comment_id}"): self._reword,
             ("DELETE", "/issues/comments/{comment_id}"): self._delete,
-            ("GET", "/collaborators/{username}/permission"): lambda _user, _body, name: (200, {"permission": PERMISSIONS.get(name, "read")}),
+            ("GET", "/collaborators/{username}/permission"): lambda _user, _body, name: (
+                200,
+                {"permission": PERMISSIONS.get(name, "read")},
+            ),
             ("POST", "/statuses/{sha}"): self._status,
-            ("GET", "/commits/{ref}/statuses"): lambda _user, _body, sha: (200, self.statuses.get(sha, [])[::-1]),
+            ("GET", "/commits/{ref}/statuses"): lambda _user, _body, sha: (
+                200,
+                self.statuses.get(sha, [])[::-1],
+            ),
         }
 
     def stop(self):
@@ -71,7 +80,9 @@ class StandIn:
                     status, reply = handler(user, body or query, *match.groups())
                     reply, headers = self._page(reply, query) if method == "GET" else (reply, {})
                     if self.validates:
-                        reply = openapi.checked(method, "/repos/{owner}/{repo}" + template, query, body, status, reply)
+                        reply = openapi.checked(
+                            method, "/repos/{owner}/{repo}" + template, query, body, status, reply
+                        )
                         self.checked.add((method, template))
                     return status, json.dumps(reply).encode() if reply is not None else b"", headers
         raise Refusal(404, "Not Found")
@@ -84,13 +95,19 @@ class StandIn:
         return reply[(page - 1) * size : page * size], more
 
     def _list(self, _user, query):
-        wanted = [pull for pull in self.pulls.values() if query.get("state", "open") in ("all", pull["state"])]
-        return 200, sorted(wanted, key=lambda pull: pull["updated_at" if query.get("sort") == "updated" else "number"])[::-1]
+        wanted = [
+            pull for pull in self.pulls.values() if query.get("state", "open") in ("all", pull["state"])
+        ]
+        return 200, sorted(
+            wanted, key=lambda pull: pull["updated_at" if query.get("sort") == "updated" else "number"]
+        )[::-1]
 
     def _open(self, user, body):
         if not self.may_open:
             raise Refusal(403, "GitHub Actions is not permitted to create or approve pull requests.")
-        if any(pull["state"] == "open" and pull["head"]["ref"] == body["head"] for pull in self.pulls.values()):
+        if any(
+            pull["state"] == "open" and pull["head"]["ref"] == body["head"] for pull in self.pulls.values()
+        ):
             raise Refusal(422, "Validation Failed", f"A pull request already exists for team:{body['head']}.")
         if not git(self.bare, "rev-list", "-1", f"{body['base']}..{body['head']}"):
             raise Refusal(422, "Validation Failed", f"No commits between {body['base']} and {body['head']}")
@@ -124,7 +141,9 @@ class StandIn:
     def _merge(self, _user, body, number):
         pull, method = self.pulls[int(number)], body["merge_method"]
         base, head = git(self.bare, "rev-parse", "main", pull["head"]["ref"]).split()
-        merged = subprocess.run(["git", "merge-tree", "--write-tree", base, head], cwd=self.bare, capture_output=True, text=True)
+        merged = subprocess.run(
+            ["git", "merge-tree", "--write-tree", base, head], cwd=self.bare, capture_output=True, text=True
+        )
         if merged.returncode or pull["state"] != "open":
             raise Refusal(405, "Pull Request is not mergeable")
         if method == "rebase":
@@ -160,7 +179,10 @@ class StandIn:
 
     def _comment(self, user, body, number):
         self.pulls[int(number)]["updated_at"] = self._now()
-        self.comments[self._clock] = int(number), {"id": self._clock, "user": {"login": user}, "body": body["body"]}
+        self.comments[self._clock] = (
+            int(number),
+            {"id": self._clock, "user": {"login": user}, "body": body["body"]},
+        )
         return 201, self.comments[self._clock][1]
 
     def _reword(self, _user, body, comment):
@@ -189,7 +211,9 @@ class StandIn:
             "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
             "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
         }
-        head, _, reply = subprocess.run(["git", "http-backend"], input=body, env=env, capture_output=True).stdout.partition(b"\r\n\r\n")
+        head, _, reply = subprocess.run(
+            ["git", "http-backend"], input=body, env=env, capture_output=True
+        ).stdout.partition(b"\r\n\r\n")
         return 200, reply, dict(line.split(": ", 1) for line in head.decode().split("\r\n"))
 
 
@@ -214,21 +238,33 @@ class _Handler(BaseHTTPRequestHandler):
             if len(given) > 1 or not token.startswith("secret-of-"):
                 raise Refusal(401 if len(given) == 1 else 400, "Bad credentials")
             if fault in ("error", "limit"):
-                raise Refusal(500, "Server Error") if fault == "error" else Refusal(403, "You have exceeded a secondary rate limit.")
+                raise (
+                    Refusal(500, "Server Error")
+                    if fault == "error"
+                    else Refusal(403, "You have exceeded a secondary rate limit.")
+                )
             if fault == "timeout":
                 return time.sleep(1.3)
             if is_git:
                 status, reply, headers = hub.serve_git(self.command, url, self.headers, data)
             else:
-                status, reply, headers = hub.answer(self.command, url.path, dict(parse_qsl(url.query)), user, json.loads(data or "null"))
+                status, reply, headers = hub.answer(
+                    self.command, url.path, dict(parse_qsl(url.query)), user, json.loads(data or "null")
+                )
         except Refusal as refusal:
-            status, reply, headers = refusal.status, json.dumps(refusal.reply).encode(), {"Retry-After": "0"} if fault == "limit" else {}
+            status, reply, headers = (
+                refusal.status,
+                json.dumps(refusal.reply).encode(),
+                {"Retry-After": "0"} if fault == "limit" else {},
+            )
         except Exception as error:
             hub.bugs.append(f"{self.command} {url.path}: {error!r:.600}")
             raise
         if fault != "lost":
             self.send_response(status)
-            for name, value in ({"Content-Type": "application/json", "Content-Length": len(reply)} | headers).items():
+            for name, value in (
+                {"Content-Type": "application/json", "Content-Length": len(reply)} | headers
+            ).items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(reply)

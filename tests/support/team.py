@@ -18,14 +18,26 @@ class Team:
     """`desk` is a person's clone, and `runner` the bot's."""
 
     def __init__(self, folder, gitea=None, prefix="", over_http=True):
-        self.folder, self.desk, self.runner, self.document = folder, folder / "desk", folder / "runner", STORAGE
+        self.folder, self.desk, self.runner, self.document = (
+            folder,
+            folder / "desk",
+            folder / "runner",
+            STORAGE,
+        )
         if gitea:
-            self.hub, self.server, self.repository, self.tokens = None, gitea, gitea.new_repository(), gitea.tokens
+            self.hub, self.server, self.repository, self.tokens = (
+                None,
+                gitea,
+                gitea.new_repository(),
+                gitea.tokens,
+            )
         else:
             git(folder, "init", "-q", "--bare", "-b", "main", "origin.git")
             self.hub = self.server = StandIn(folder / "origin.git", prefix)
             self.repository = REPOSITORY
-            self.tokens = {user: f"secret-of-{user}" for user in ("bot", "maintainer", "stranger", "other", "third")}
+            self.tokens = {
+                user: f"secret-of-{user}" for user in ("bot", "maintainer", "stranger", "other", "third")
+            }
         self.remote = f"{self.server.url}/{self.repository}.git" if over_http else str(self.hub.bare)
         self.env = {
             "GITHUB_TOKEN": self.tokens["bot"],
@@ -33,7 +45,10 @@ class Team:
             "GITHUB_API_URL": self.server.api,
             "GITHUB_SERVER_URL": self.server.url,
         }
-        self._login = "http.extraheader=Authorization: Basic " + base64.b64encode(f"maintainer:{self.tokens['maintainer']}".encode()).decode()
+        self._login = (
+            "http.extraheader=Authorization: Basic "
+            + base64.b64encode(f"maintainer:{self.tokens['maintainer']}".encode()).decode()
+        )
 
     def start(self, files):
         git(self.folder, "init", "-q", "-b", "main", "desk")
@@ -58,7 +73,12 @@ class Team:
 
     def call(self, method, path, body=None, user="maintainer"):
         headers = {"Authorization": f"token {self.tokens[user]}", "Content-Type": "application/json"}
-        request = Request(f"{self.server.api}/repos/{self.repository}{path}", body and json.dumps(body).encode(), headers, method=method)
+        request = Request(
+            f"{self.server.api}/repos/{self.repository}{path}",
+            body and json.dumps(body).encode(),
+            headers,
+            method=method,
+        )
         with urlopen(request) as reply:
             return json.loads(reply.read() or "null")
 
@@ -67,7 +87,15 @@ class Team:
         if self.hub:
             return git(self.hub.bare, *arguments)
         git(self.folder, "init", "-q", "--bare", "mirror.git")
-        git(self.folder / "mirror.git", "-c", self._login, "fetch", "-q", self.remote, "+refs/heads/*:refs/heads/*")
+        git(
+            self.folder / "mirror.git",
+            "-c",
+            self._login,
+            "fetch",
+            "-q",
+            self.remote,
+            "+refs/heads/*:refs/heads/*",
+        )
         return git(self.folder / "mirror.git", *arguments)
 
     def pull(self, number=1):
@@ -97,14 +125,19 @@ class Team:
         return newest.get("state") or newest.get("status")
 
     def boxes(self, number=1):
-        return {item: mark == "x" for mark, item in re.findall(r"- \[(.)\] .*docgraft:item (\S+)", self.pull(number)["body"])}
+        return {
+            item: mark == "x"
+            for mark, item in re.findall(r"- \[(.)\] .*docgraft:item (\S+)", self.pull(number)["body"])
+        }
 
     def answers(self, number=1):
         if self.hub:
             comments = [comment for on, comment in self.hub.comments.values() if on == number]
         else:
             comments = self.call("GET", f"/issues/{number}/comments")
-        return [comment["body"].partition("\n")[2] for comment in comments if comment["user"]["login"] == "bot"]
+        return [
+            comment["body"].partition("\n")[2] for comment in comments if comment["user"]["login"] == "bot"
+        ]
 
     def describe(self, number, change):
         self.call("PATCH", f"/pulls/{number}", {"body": change(self.pull(number)["body"])})
@@ -112,7 +145,12 @@ class Team:
     def tick(self, item, on, number=1):
         box = rf"- \[.\](?= .*docgraft:item {re.escape(item)} )"
         # A browser sends CRLF.
-        self.describe(number, lambda body: re.sub(box, "- [x]" if on else "- [ ]", body).replace("\r\n", "\n").replace("\n", "\r\n"))
+        self.describe(
+            number,
+            lambda body: (
+                re.sub(box, "- [x]" if on else "- [ ]", body).replace("\r\n", "\n").replace("\n", "\r\n")
+            ),
+        )
 
     def comment(self, text, number=1, user="maintainer"):
         self.call("POST", f"/issues/{number}/comments", {"body": text}, user)

@@ -60,7 +60,8 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
         numeral(numbered["number"]) if numbered else head.level if head.kind == "number" else None,
     )
     opening = rules.pattern(
-        rf"[^\w(\[\"“]*(?:{REFERENCE}[^\w(\"“]*)?(?:(?:<<flag>>|<<carried>>|<<closed>>|<<new>>)(?: ?: ?| (?=[a-z]\d)))?[^\w(\[\"“]*"
+        rf"[^\w(\[\"“]*(?:{REFERENCE}[^\w(\"“]*)?(?:(?:<<flag>>|<<carried>>|<<closed>>|<<new>>)(?: ?: ?| "
+        r"(?=[a-z]\d)))?[^\w(\[\"“]*"
     ).match(fold(text))
     start = opening.end() if opening else 0
     if label and label.start() <= start + 1:

@@ -10,7 +10,10 @@ PIECES = re.compile(r" ?· | \| ")
 CLAUSES = re.compile(r"[;。]|——| — (?=§)|(?<=[a-z\d%)×]{2})(?<! al)(?<! vs)(?<!etc)\.(?: |$)")
 _EDGES = " ·+=—–→,;:，；：、。|/"
 _RUN = r"(?:(?:<<jargon_strong>>|<<jargon_weak>>) ?)+"
-_LABEL = r"(?P<core><<point_core>>)|(?P<data><<point_data>>)|(?P<meaning><<point_meaning>>)|(?P<background><<point_background>>)|(?P<process><<point_process>>)|(?P<risk><<point_risk>>)"
+_LABEL = (
+    r"(?P<core><<point_core>>)|(?P<data><<point_data>>)|(?P<meaning><<point_meaning>>)"
+    r"|(?P<background><<point_background>>)|(?P<process><<point_process>>)|(?P<risk><<point_risk>>)"
+)
 
 
 def point_label(text: str, rules: Rules) -> tuple[str, str]:
@@ -30,7 +33,8 @@ class Cleaner:
         version = re.escape(fold(baseline)) if baseline[:1] == "v" else "(?!)"
         # The document's own version, as in "v3.52 morning 已锚入的 X". After a name it is that name's version.
         self._baseline = rules.pattern(
-            rf"(?:(?<![a-z\d.])(?<![a-z] ){version}(?![\d]|\.\d)|{version}(?= morning| evening))(?: morning| evening)? ?"
+            rf"(?:(?<![a-z\d.])(?<![a-z] ){version}(?![\d]|\.\d)|{version}(?= morning| evening))(?: "
+            r"morning| evening)? ?"
         )
 
     def is_process(self, text: str) -> bool:
@@ -87,7 +91,7 @@ class Cleaner:
 
     def claims(self, point: str) -> tuple[list[str], list[str]]:
         """One key point as clean claims, and the caveats that were among them."""
-        claims, caveats = [], []
+        claims, caveats = list[str](), list[str]()
         for clause in split(point, CLAUSES):
             kind, body = point_label(clause, self.rules)
             claim, warned = self.caveats_in(clause)

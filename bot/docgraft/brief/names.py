@@ -8,7 +8,7 @@ from docgraft.brief.model import Item
 from docgraft.brief.nodes import Node
 from docgraft.citations import URL, Citation
 from docgraft.rules import Rules
-from docgraft.text import bare, enclosed, fold, mentions, outer, split, squeeze, words
+from docgraft.text import bare, enclosed, fold, mentions, outer, split, squeeze, tokens, words
 
 _SEGMENTS = re.compile(r" ?· | [|—–-] |——")
 _ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")
@@ -99,16 +99,37 @@ def split_head(node: Node) -> tuple[str, str]:
     return text, ""
 
 
-def position(item: Item, text: str) -> int | None:
-    """Where `text` first names the item: by id, by name, by its first two words, or by a coined word in it."""
+def _spellings(item: Item) -> list[str]:
+    """Its ids, its name, the first two words of that, and a coined word in it."""
     leading = re.match(r"[!-~]+(?: [!-~]+)?", item.title)
     coined = [word for word in re.findall(r"[A-Za-z]{6,}", item.title)[1:2] if re.search("[a-z][A-Z]", word)]
     two = [leading[0]] if leading and len(words(leading[0])) > 1 else []
-    ids = [one.rpartition(":")[2] for one in item.ids]
-    places = [
-        fold(text).find(fold(name)) for name in (*ids, item.title, *two, *coined) if mentions(text, name)
-    ]
-    return min(places, default=None)
+    return [*(one.rpartition(":")[2] for one in item.ids), item.title, *two, *coined]
+
+
+def position(item: Item, text: str) -> int | None:
+    """Where `text` first names the item."""
+    return min(
+        (fold(text).find(fold(name)) for name in _spellings(item) if mentions(text, name)), default=None
+    )
+
+
+class Names:
+    """Finds the few items that a text can be naming, so that a long brief is not compared with itself."""
+
+    def __init__(self, items: list[Item]) -> None:
+        self.items = items
+        self._by_token: dict[str, list[int]] = {}
+        for index, item in enumerate(items):
+            for name in _spellings(item):
+                self._by_token.setdefault(max(sorted(tokens(name)), key=len, default=""), []).append(index)
+
+    def near(self, text: str) -> list[Item]:
+        found = {index for token in tokens(text) for index in self._by_token.get(token, ())[:50]}
+        return [self.items[index] for index in sorted(found)]
+
+    def first(self, text: str) -> Item | None:
+        return first_named(self.near(text), text)
 
 
 def first_named(items: list[Item], text: str) -> Item | None:

@@ -9,7 +9,10 @@ from docgraft.text import fold, numeral, outer
 
 PARTS = ("holds", "sources", "doubts", "ids", "increments", "priorities", "other")
 FIELDS = ("source", "link", "points", "placement", "ids", "confidence", "caveat", "routing", "relation")
-_INCREMENT = r"[^\w]{0,6}(?:\d{1,2}(?:\.\d{1,2})?[.、]? )?<<increment>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>[^目])"
+_INCREMENT = (
+    r"[^\w]{0,6}(?:\d{1,2}(?:\.\d{1,2})?[.、]? )?<<increment>> ?#?(?P<number><<ordinal>>)(?! "
+    r"?<<counter>>[^目])"
+)
 _PLAIN_PART = re.compile(
     r"(?P<major>[〇零一二三四五六七八九十]{1,3}、|[ivx]{1,4}\. )|\d{1,2}\.\d{1,2} (?=\D)"
 )
@@ -211,8 +214,7 @@ def _starts_label(text: str) -> bool:
         text[0].isupper()
         and " " not in text.partition(":")[0].rpartition(" ")[0]
         and len(text.partition(":")[0]) < 24
-        or (not text[0].isascii() and (text[0] == "与" or " " not in fold(text[:12]).partition(":")[0]))
-    )
+    ) or (not text[0].isascii() and (text[0] == "与" or " " not in fold(text[:12]).partition(":")[0]))
 
 
 def _fields(nodes: list[Node], rules: Rules) -> list[Field]:

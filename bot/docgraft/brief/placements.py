@@ -1,5 +1,6 @@
 """Read the targets on a placement line: sections, anchors, proposed wording and register entries."""
 
+import itertools
 import re
 from dataclasses import dataclass, field
 
@@ -14,7 +15,10 @@ from docgraft.text import enclosed, fold, narrow, outer
 _QUOTES = '"“「『'
 _ROLE = r"(?:(?P<primary><<role_primary>>)|<<role_secondary>>)(?: ?\d)?"
 _FILE = r"`?[\w./-]*?(?P<file>[\w.-]{1,80})\.md`? ?"
-_BEFORE_TARGET = rf"(?: ?{_ROLE} ?[:→]? ?)?(?:(?P<subject>[^§;:→]{{1,80}}?) ?(?:→|->|:) ?)?(?:{_FILE})?(?:(?:in|to|under|归入|放入|写入) ?)?"
+_BEFORE_TARGET = (
+    rf"(?: ?{_ROLE} ?[:→]? ?)?(?:(?P<subject>[^§;:→]{{1,80}}?) ?(?:→|->|:) ?)?(?:{_FILE})?(?:(?:in|to"
+    r"|under|归入|放入|写入) ?)?"
+)
 _BETWEEN = re.compile(r"[;。+、,/]| and | & |和|以及|及|(?<=\.) ")
 _TITLE_END = re.compile(r" ?(?:→|->|[:(,;\"“「⚠]| [·—–-] |(?<= )在| (?:after|before|below|following) |\.$)")
 
@@ -118,7 +122,7 @@ def _segments(text: str, rules: Rules) -> list[str]:
     """`text` cut before each further target. A section that is merely mentioned starts none."""
     masked, references = outer(text), section_references(text, rules)
     segments, start = [], 0
-    for (_, previous_end, _), (at, end, key) in zip(references, references[1:], strict=False):
+    for (_, previous_end, _), (at, end, key) in itertools.pairwise(references):
         cuts = list(_BETWEEN.finditer(masked, max(previous_end, at - 120), at))
         cut = next(
             (

@@ -25,11 +25,11 @@ def group_points(nodes: list[Node]) -> list[Group]:
     for node in nodes:
         head = groups[-1].head if groups else None
         titled = head is not None and (head.kind == "heading" or head.all_bold) and not head.listed
-        if head and titled and node.kind != "heading" and not (node.all_bold and not node.listed):
-            groups[-1].children.append(node)
-        elif head and head.listed and (node.depth > head.depth or (node.kind == "text" and not node.bold)):
-            groups[-1].children.append(node)
-        elif head and node.kind == "row":
+        if (
+            (head and titled and node.kind != "heading" and not (node.all_bold and not node.listed))
+            or (head and head.listed and (node.depth > head.depth or (node.kind == "text" and not node.bold)))
+            or (head and node.kind == "row")
+        ):
             groups[-1].children.append(node)
         else:
             groups.append(Group(node))

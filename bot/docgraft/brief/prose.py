@@ -7,7 +7,7 @@ from docgraft.brief.doubts import entry_for, read_doubts, requests
 from docgraft.brief.items import ItemReader
 from docgraft.brief.jargon import Cleaner, find_deadline, trim
 from docgraft.brief.model import Brief, Doubt, Hold, Increment, Item, Reading, RegisterEntry
-from docgraft.brief.names import first_named, position, without_citations, without_name
+from docgraft.brief.names import Names, position, without_citations, without_name
 from docgraft.brief.nodes import Node, read_nodes
 from docgraft.brief.outline import Chunk, Outline, read_outline, split_label
 from docgraft.brief.placements import section_references
@@ -17,7 +17,10 @@ from docgraft.findings import finding
 from docgraft.rules import Rules
 from docgraft.text import bare, coverage, enclosed, fold, is_chinese, narrow, outer, split, width
 
-_TOPIC = r"\W*(?P<a>[^\W_][\w.-]*?)(?: ?[·|:—–] ?| - | )(?:.{0,6})<<brief_title>>|.*<<brief_title>>(?: ?[·|:—–] ?| - | for )(?P<b>[a-z][\w-]*)"
+_TOPIC = (
+    r"\W*(?P<a>[^\W_][\w.-]*?)(?: ?[·|:—–] ?| - | )(?:.{0,6})<<brief_title>>|.*<<brief_title>>(?: ?[·"
+    r"|:—–] ?| - | for )(?P<b>[a-z][\w-]*)"
+)
 _BASELINE = r"<<baseline>>[^:]{0,6}:(?P<rest>.{0,200})"
 _VERSION = re.compile(r"(?<![\w.§-])(?:v\d+(?:\.\d+)*|\d+\.\d+(?:\.\d+)?)(?![\d.]*-\d)", re.A)
 _NAME_END = re.compile(r"[:,(?;。]| · | = | vs | — ")
@@ -128,7 +131,10 @@ def _read_increment(reading: Reading, chunk: Chunk, cleaner: Cleaner, documents:
     ]
     told = items if told or (items and chunk.fields and chunk.fields[0].label.text) else []
     if reader.elsewhere and not any(item.placements or item.registers for item in told):
-        cause = f"Increment {chunk.number} is for {reader.elsewhere[0].file}.md, another document, and was left out."
+        cause = (
+            f"Increment {chunk.number} is for {reader.elsewhere[0].file}.md, another document, and was "
+            "left out."
+        )
         reading.findings.append(finding("unreadable-increment", reading.path, chunk.head.line, cause))
     elif not told:
         lack = "names no item" if not items else "has neither key points nor a placement"
@@ -150,6 +156,7 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
     brief, rules = reading.brief, cleaner.rules
     items, colon = list(brief.all_items()), rules.phrases(brief.language)["colon"]
     asked: list[RegisterEntry] = []
+    names = Names(items)
     for doubt in reading.doubts:
         label = rules.label.match(doubt.label)
         if label and doubt.status == "new":
@@ -183,18 +190,18 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
             twin.deadline = twin.deadline or entry.deadline
         elif f"{rules.series[entry.series].prefix}{entry.number}" not in carried:
             known[entry.series, entry.number] = entry
-            _attach_entry(reading, items, entry, rules)
+            _attach_entry(reading, names, entry, rules)
     spelled_out = {entry.line for entry in asked}
     for doubt in (one for one in reading.doubts if one.label or one.head.line not in spelled_out):
         if (
             doubt.status != "closed"
-            and (item := first_named(items, doubt.title))
+            and (item := names.first(doubt.title))
             and (doubt.status == "new" or not doubt.label)
         ):
             _attach_caveat(item, doubt, rules)
     for node in outline.under("priorities", "other", "ids"):
         if deadline := find_deadline(node.text, rules):
-            for item in items:
+            for item in names.near(node.text):
                 if (
                     item.caveats
                     and not item.deadline
@@ -204,8 +211,8 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
                     item.deadline = deadline
 
 
-def _attach_entry(reading: Reading, items: list[Item], entry: RegisterEntry, rules: Rules) -> None:
-    item = first_named(items, entry.text.partition(":")[0]) or first_named(items, entry.text[:60])
+def _attach_entry(reading: Reading, names: Names, entry: RegisterEntry, rules: Rules) -> None:
+    item = names.first(entry.text.partition(":")[0]) or names.first(entry.text[:60])
     if item:
         item.registers.append(entry)
         item.deadline = item.deadline or entry.deadline
@@ -252,7 +259,10 @@ def _note_rewordings(reading: Reading, outline: Outline, rules: Rules) -> None:
         quotes = [start for start, _ in enclosed(node.text) if narrow(node.text[start]) in '"“「']
         references = section_references(node.text, rules)
         if references and any(start >= verb.end() for start in quotes):
-            cause = f"The brief asks to reword text in §{references[0][2]}. docgraft only adds, so that is left to you."
+            cause = (
+                f"The brief asks to reword text in §{references[0][2]}. docgraft only adds, so that is "
+                "left to you."
+            )
             reading.findings.append(finding("reword-request", reading.path, node.line, cause))
             for item in reading.brief.all_items():
                 kept = [one for one in item.placements if one.line != node.line]

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from urllib.parse import quote
 
 from docgraft.brief.jargon import Cleaner, find_deadline, without_deadline
 from docgraft.brief.model import Brief, Item, Reading
@@ -48,7 +49,10 @@ def finish(reading: Reading, rules: Rules) -> None:
                 cause = f'"{entry.series}" is no register; there are {", ".join(rules.series)}.'
                 raise DocgraftError(cause, reading.path, entry.line or item.line)
             if not bare(entry.text):
-                cause = f"{rules.series[entry.series].prefix}{entry.number or ''} is asked for with no wording, so it was left out."
+                cause = (
+                    f"{rules.series[entry.series].prefix}{entry.number or ''} is asked for with no "
+                    "wording, so it was left out."
+                )
                 reading.findings.append(
                     finding("register-wording", reading.path, entry.line or item.line, cause)
                 )
@@ -61,6 +65,8 @@ def finish(reading: Reading, rules: Rules) -> None:
 
 def _tidy(item: Item, cleaner: Cleaner) -> None:
     rules, citations = cleaner.rules, cleaner.rules.citations
+    if item.url and item.url.startswith(("http://", "https://")):
+        item.url = quote(item.url, safe="~:/?#@!$&+,;=%()")  # so that all of it reads as one link
     cited = citations.of(" ".join([*item.ids, item.id, item.url or "", item.title]))
     order = list(rules.kinds)
     ids = sorted(

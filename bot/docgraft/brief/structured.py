@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from docgraft.brief.model import Brief, Increment, Reading
 from docgraft.dates import readings
+from docgraft.encoding import printable
 from docgraft.errors import DocgraftError
-from docgraft.escape import printable
 from docgraft.findings import finding
 from docgraft.settings import first_fault, line_of
 from docgraft.text import is_chinese, squeeze
@@ -73,7 +73,7 @@ def _on_one_line(value: object) -> object:
         return {printable(key): _on_one_line(one) for key, one in value.items() if one is not None}
     if isinstance(value, list):
         return [_on_one_line(one) for one in value]
-    return printable(squeeze(value)) if isinstance(value, str) else value
+    return squeeze(printable(value)) if isinstance(value, str) else value
 
 
 def _lines_of(key: str, text: str) -> Iterator[int]:

@@ -48,8 +48,14 @@ def opposite_figures(context: Context) -> Iterator[Finding]:
             (_, _, up), (_, _, down) = pairs[0]
             rising, falling = ([use[0] for use in side] for side in zip(*pairs, strict=True))
             size = up.text.lstrip("+")
-            message = f"{size} is a rise on {at_lines(rising)} ({_quote(up)}) but a fall on {at_lines(falling)} ({_quote(down)}). Entries follow the key points."
-            yield context.found("opposite-figures", rising + falling, message)
+            message = (
+                f"{size} is a rise on {at_lines(rising)} ({_quote(up)}) but a fall on {at_lines(falling)} "
+                f"({_quote(down)}). Entries follow the key points."
+            )
+            lines = rising + falling
+            yield context.found(
+                "opposite-figures", [one for one in lines if one in chunk_of] or lines, message
+            )
 
 
 def _quote(figure: Figure) -> str:
@@ -116,7 +122,11 @@ def unsupported_figures(context: Context) -> Iterator[Finding]:
                         for figure in find_figures(" ; ".join(item.points), context.rules)
                         if figure.measured
                     ]
-                    message = f"The wording proposed for {shorten(item.title, 60)} has {', '.join(lacking)}, but its key points (line {item.line}) have {', '.join(known[:6]) or 'no figure'}. That part was left out."
+                    message = (
+                        f"The wording proposed for {shorten(item.title, 60)} has {', '.join(lacking)}, "
+                        f"but its key points (line {item.line}) have "
+                        f"{', '.join(known[:6]) or 'no figure'}. That part was left out."
+                    )
                     yield context.found("unsupported-figure", placement.line or item.line, message)
 
 
@@ -197,7 +207,10 @@ def _duplicates(
         if (same and item.ids and citations.ids(text)) or (
             alike and not same and coverage(name, anchors) < 0.8
         ):
-            message = f'"{shorten(item.title, 100)}" ({item.id}) may be the same work as "{shorten(name, 100)}" on line {block.start + 1} of the document.'
+            message = (
+                f'"{shorten(item.title, 100)}" ({item.id}) may be the same work as "{shorten(name, 100)}" '
+                f"on line {block.start + 1} of the document."
+            )
             yield context.found("likely-duplicate", item.line, message)
             return
 
@@ -217,7 +230,10 @@ def _contradictions(
         said = plain(facts.document.body(block))
         own = (item.ids and item.id in text) or bare(name) == bare(item.title)
         if clash := _other_date(item, name, said, rules) or (own and _other_figure(item, said, rules)):
-            message = f"For {shorten(item.title, 60)} the brief has {clash[0]}, but line {block.start + 1} of the document has {clash[1]}."
+            message = (
+                f"For {shorten(item.title, 60)} the brief has {clash[0]}, but line {block.start + 1} of "
+                f"the document has {clash[1]}."
+            )
             yield context.found("contradicts-document", item.line, message)
             return
 

@@ -22,7 +22,7 @@ class Context:
 
     @cached_property
     def own_nodes(self) -> list[Node]:
-        """What the brief says for itself. Its lists of sources speak of other files, with their own numbers."""
+        """What the brief says for itself. Its sources are other files, with their own numbers."""
         if not self.outline:
             return []
         quoted = {id(node) for node in self.source_nodes}

@@ -12,7 +12,10 @@ from docgraft.findings import Finding, at_lines
 from docgraft.text import enclosed, fold, outer, split
 
 # 13 件, 5 new, 0 NET-new
-_COUNT = r"(?<![a-z0-9.#§/-])(?<!\d[:,])(?P<count>\d{1,3})(?: ?<<counter>>| (?=<<called_new>>|<<kinds>>|ids|items|increments))"
+_COUNT = (
+    r"(?<![a-z0-9.#§/-])(?<!\d[:,])(?P<count>\d{1,3})(?: ?<<counter>>| (?=<<called_new>>|<<kinds>>|ids"
+    r"|items|increments))"
+)
 _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
 _NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
 _ARROW = r"(?P<kind><<kinds>>)[^\d\n]{0,12}(?P<old>\d[\d,]*) ?(?:→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
@@ -133,7 +136,10 @@ def _part_sizes(context: Context) -> Iterator[Finding]:
                 r"(?<![\d.])(\d{1,2})(?: ?<<counter>>|\)| items| increments)"
             ).search(fold(part.head.text), 2)
             if said and int(said[1]) != sizes[part.kind]:
-                message = f"The heading on line {part.head.line} counts {said[1]} {part.kind}, but {sizes[part.kind]} follow."
+                message = (
+                    f"The heading on line {part.head.line} counts {said[1]} {part.kind}, but "
+                    f"{sizes[part.kind]} follow."
+                )
                 yield context.found("count-mismatch", part.head.line, message)
 
 
@@ -165,7 +171,10 @@ def _new_counts(context: Context, stated: list[Claim]) -> Iterator[Finding]:
                 if total is not None and true
                 else ""
             )
-            message = f"The brief gives the number of new {context.rules.title(kind)} citations as {said}, but its items bring {len(true)}{sum_}."
+            message = (
+                f"The brief gives the number of new {context.rules.title(kind)} citations as {said}, but "
+                f"its items bring {len(true)}{sum_}."
+            )
             yield context.found("count-mismatch", min(map(min, wrong.values())), message)
 
 
@@ -216,7 +225,10 @@ def _new_lists(context: Context, stated: list[Claim]) -> Iterator[Finding]:
                 [one.value for one in a if one not in b] for a, b in ((ids, others), (others, ids))
             )
             if here and there_ and len(here) <= len(ids) / 2 and len(there_) <= len(others) / 2:
-                message = f"Two lists of new ids disagree: line {other_line} has {', '.join(there_)} where line {line} has {', '.join(here)}."
+                message = (
+                    f"Two lists of new ids disagree: line {other_line} has {', '.join(there_)} where line "
+                    f"{line} has {', '.join(here)}."
+                )
                 yield context.found("lists-disagree", other_line, message)
                 return
 
@@ -243,7 +255,10 @@ def totals(context: Context) -> Iterator[Finding]:
         if brief.baseline and facts.version and not same_version(brief.baseline, facts.version):
             stale.insert(0, f"{brief.baseline} against {facts.version}")
         if stale:
-            message = f"The brief's baseline is not today's document: {'; '.join(stale)}. The patch follows the document."
+            message = (
+                f"The brief's baseline is not today's document: {'; '.join(stale)}. The patch follows the "
+                "document."
+            )
             yield context.found("stale-baseline", base_line, message)
         base = base or {kind: spot.number for kind, spot in reversed(facts.totals)}
     wrong: dict[tuple[str, int], list[int]] = {}
@@ -254,7 +269,10 @@ def totals(context: Context) -> Iterator[Finding]:
                 wrong.setdefault((kind, count), []).append(node.line)
     for (kind, count), lines in wrong.items():
         new = sum(citation.kind == kind for citation in context.brought)
-        message = f"The brief expects a total of {count} for {rules.title(kind)} ({at_lines(lines)}), but {base[kind]} and its {new} new make {base[kind] + new}."
+        message = (
+            f"The brief expects a total of {count} for {rules.title(kind)} ({at_lines(lines)}), but "
+            f"{base[kind]} and its {new} new make {base[kind] + new}."
+        )
         yield context.found("wrong-total", lines, message)
 
 

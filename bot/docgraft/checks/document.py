@@ -25,7 +25,10 @@ def false_totals(facts: Facts) -> Iterator[Finding]:
         if spot.number != document.count(kind):
             wrong.setdefault((kind, spot.number), []).append(spot.line + 1)
     for (kind, stated), lines in wrong.items():
-        message = f"The document states a total of {stated} for {facts.rules.title(kind)} ({at_lines(lines)}), but cites {document.count(kind)}."
+        message = (
+            f"The document states a total of {stated} for {facts.rules.title(kind)} ({at_lines(lines)}), "
+            f"but cites {document.count(kind)}."
+        )
         yield finding(
             "false-total", document.path, lines[0], f"{message} `docgraft check --fix` corrects it."
         )
@@ -75,7 +78,8 @@ def _lists(facts: Facts) -> Iterator[Finding]:
             "unlisted-id",
             document.path,
             line,
-            f"{citation.value} is cited on line {line}, but {listing.key} (line {listing.line}) does not list it.",
+            f"{citation.value} is cited on line {line}, but {listing.key} (line {listing.line}) does not "
+            "list it.",
         )
     for citation, lines in listed_twice(facts).items():
         yield finding(
@@ -98,11 +102,15 @@ def _registers(facts: Facts) -> Iterator[Finding]:
                     "repeated-number",
                     path,
                     places[1],
-                    f"{register.label(number)} numbers {len(places)} entries ({at_lines(places)}). Give the later one the next free number.",
+                    f"{register.label(number)} numbers {len(places)} entries ({at_lines(places)}). Give "
+                    "the later one the next free number.",
                 )
         for spot in register.ranges:
             if register.entries and spot.number != register.last:
-                message = f"The range on line {spot.line + 1} ends at {register.label(spot.number)}, but the last entry is {register.label(register.last)}."
+                message = (
+                    f"The range on line {spot.line + 1} ends at {register.label(spot.number)}, but the "
+                    f"last entry is {register.label(register.last)}."
+                )
                 yield finding("stale-range", path, spot.line + 1, message)
 
 
@@ -156,7 +164,10 @@ def _versions(facts: Facts) -> Iterator[Finding]:
         stated.append((newest.start, logged[0]))
     for line, version in stated[1:]:
         if not same_version(version, facts.version):
-            message = f"Line {stated[0][0] + 1} states version {facts.version}, but line {line + 1} states {version}."
+            message = (
+                f"Line {stated[0][0] + 1} states version {facts.version}, but line {line + 1} states "
+                f"{version}."
+            )
             yield finding("versions-disagree", document.path, line + 1, message)
 
 
@@ -169,7 +180,10 @@ def check_raised(facts: Facts, before: Facts, reference: str) -> Iterator[Findin
         and before.document.lines != facts.document.lines
         and number(facts.version) <= number(before.version)
     ):
-        message = f"The document changed since {reference}, but its version went from {before.version} to {facts.version or 'none'}. Raise it."
+        message = (
+            f"The document changed since {reference}, but its version went from {before.version} to "
+            f"{facts.version or 'none'}. Raise it."
+        )
         yield finding(
             "version-not-raised",
             facts.document.path,

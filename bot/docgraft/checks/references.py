@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from docgraft.brief.doubts import REFERENCE, is_closed
-from docgraft.brief.names import position, without_citations
+from docgraft.brief.names import Names, position, without_citations
 from docgraft.brief.placements import section_references
 from docgraft.checks.context import Context
 from docgraft.dates import day_near, find_dates
@@ -86,7 +86,10 @@ def closed_and_carried(context: Context) -> Iterator[Finding]:
                         seen.setdefault(label[0], []).extend([node.line] * said)
     for name, lines in closed.items():
         if lines and carried[name]:
-            message = f"{name} is called closed on {at_lines(lines)}, but is carried as open on {at_lines(carried[name])}."
+            message = (
+                f"{name} is called closed on {at_lines(lines)}, but is carried as open on "
+                f"{at_lines(carried[name])}."
+            )
             yield context.found("closed-and-carried", lines + carried[name], message)
 
 
@@ -139,16 +142,20 @@ def id_tables(context: Context) -> Iterator[Finding]:
     rules = context.rules
     facts = context.facts
     upkeep = {one.key for one in facts.document.tree.sections if not facts.is_target(one)} if facts else set()
+    names = Names(context.items)
     for node in context.outline.under("ids", "priorities"):
         ids = [citation.value for citation in rules.citations.ids(node.text)]
         references = section_references(node.text, rules)
         row = len(ids) == 1 and ids[0] in node.text[:30] and not (references and references[0][0] == 0)
-        for item in context.items:
+        for item in names.near(node.text):
             if row and item.id == ids[0]:
                 title = without_citations(node.cells[1] if len(node.cells) > 1 else node.text, rules)
                 own = " ".join([item.title, item.summary, *item.details])
                 if re.match(r"[(（]?[A-Za-z]", title) and not tokens(title) & tokens(own):
-                    message = f'{item.id} is "{shorten(item.title, 80)}" on line {item.line}, but "{shorten(title, 80)}" on line {node.line}.'
+                    message = (
+                        f'{item.id} is "{shorten(item.title, 80)}" on line {item.line}, but '
+                        f'"{shorten(title, 80)}" on line {node.line}.'
+                    )
                     yield context.found("two-titles", node.line, message)
             elif not (
                 references
@@ -162,7 +169,11 @@ def id_tables(context: Context) -> Iterator[Finding]:
             listed = [key for _, _, key in (references if row else references[:1])]
             extra = [key for key in listed if key not in keys and key not in upkeep]
             if extra and keys and all(key[:1].isdigit() for key in keys):
-                message = f"Line {node.line} sends {shorten(item.title, 60)} ({item.id}) to §{', §'.join(extra)}, but its increment (line {item.line}) names §{', §'.join(keys)}. The increment was followed."
+                message = (
+                    f"Line {node.line} sends {shorten(item.title, 60)} ({item.id}) to "
+                    f"§{', §'.join(extra)}, but its increment (line {item.line}) names "
+                    f"§{', §'.join(keys)}. The increment was followed."
+                )
                 yield context.found("targets-disagree", node.line, message)
 
 

@@ -20,7 +20,8 @@ def run(arguments: Namespace, console: Console) -> None:
         ("http://", "https://")
     ):
         raise DocgraftError(
-            f'"{arguments.item}" is neither a link nor an id such as 2609.12551, 10.1234/abc or CVE-2026-1234.'
+            f'"{arguments.item}" is neither a link nor an id such as 2609.12551, 10.1234/abc or '
+            "CVE-2026-1234."
         )
     if not arguments.title.strip():
         raise DocgraftError("--title is empty.")
@@ -41,6 +42,8 @@ def run(arguments: Namespace, console: Console) -> None:
     name = free_name(f"{day}-add-{slug(item_id)}", memory.ledgers)
     proposal = propose_brief(checkout, topic, reading, memory, [Decision(action="keep", item=item_id)], name)
     if unplaced := proposal.plan.having("unplaced"):
+        if console.as_json:
+            show(console, checkout, proposal)
         raise DocgraftError(
             f"unplaced: {unplaced[0].reason}. `docgraft outline` prints the keys that --section takes.",
             checkout.document_path(topic),

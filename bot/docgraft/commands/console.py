@@ -9,8 +9,8 @@ from types import TracebackType
 from typing import Self, TextIO, TypeVar
 
 from docgraft.commands.actions import Actions
+from docgraft.encoding import printable
 from docgraft.errors import DocgraftError
-from docgraft.escape import printable
 from docgraft.findings import Finding
 
 T = TypeVar("T")

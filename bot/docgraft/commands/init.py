@@ -22,9 +22,10 @@ WORKFLOW = ".github/workflows/docgraft.yml"
 _REMOTE = re.compile(r"(?:git\+)?(?:https?|ssh)://[^\s/]+/\S+|git\+git://\S+")
 _BOILERPLATE = ("contributing", "code_of_conduct", "code-of-conduct", "license", "security", "support")
 _DELAY = dt.timedelta(minutes=17)  # for the brief to be pushed, and to miss the busy start of the hour
-_LEFT_TO_DO = f"""\
-Allow Actions to open pull requests: Settings > Actions > General > "Allow GitHub Actions to create and approve pull requests".
-Protect the base branch: require a review, and require the status "{STATUS}"."""
+_LEFT_TO_DO = (
+    'Under Settings > Actions > General, turn on "Allow GitHub Actions to create and approve pull requests".',
+    f'Protect the base branch: require a review, and require the status "{STATUS}".',
+)
 
 
 def run(arguments: Namespace, console: Console) -> None:
@@ -42,7 +43,7 @@ def run(arguments: Namespace, console: Console) -> None:
         topics = {} if checkout.topics else _documents(checkout, repository)
     source = _installable(arguments.source or _own_source())
     today = dt.date.today()
-    last = max((checkout.settings.closing(topic, today) for topic in checkout.topics or [""]))
+    last = max(checkout.settings.closing(topic, today) for topic in checkout.topics or [""])
     start = (last + _DELAY).astimezone(dt.UTC)
     render = checkout.rules.render
     files = {
@@ -72,9 +73,10 @@ def run(arguments: Namespace, console: Console) -> None:
     checkout.folder.write(new)
     lines = [f"{'wrote' if path in new else 'kept, as it exists:'} {path}" for path in files]
     lines.append(
-        f"topics: {', '.join(topics or checkout.topics) or 'none found; name a document under [topics.NAME] in the settings'}"
+        "topics: "
+        f"{', '.join(topics or checkout.topics) or 'none found; name a document under [topics.NAME] in the settings'}"
     )
-    steps = [*_LEFT_TO_DO.split("\n"), "Commit these files and push them."]
+    steps = [*_LEFT_TO_DO, "Commit these files and push them."]
     if WORKFLOW in new and not source:
         steps.insert(
             0,
@@ -93,7 +95,7 @@ def _quoted(text: str) -> str:
 
 
 def _documents(checkout: Checkout, repository: Repository) -> dict[str, str]:
-    """Where the usual folder has none: the Markdown files that state a version or totals, else the largest."""
+    """The Markdown files that state a version or totals, else the largest."""
     listed = repository.run(
         "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", checkout.path() or "."
     ).split("\0")
@@ -133,7 +135,7 @@ def _own_source() -> str:
 
 
 def _installable(source: str) -> str:
-    """A remote address as pip takes it, without any password in it. A bare name would install a stranger's package."""
+    """A remote address for pip, without any password. A bare name would install a stranger's package."""
     source = re.sub(r"^(?:git\+)?([\w.-]+@[\w.-]+):(?!/)", r"git+ssh://\1/", source)
     source = re.sub(r"(https?://)[^/@]*@", r"\1", source)
     if not _REMOTE.fullmatch(source):

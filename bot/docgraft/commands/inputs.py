@@ -71,7 +71,7 @@ class Inputs:
             return None
 
     def memory(self, topic: str, day: dt.date) -> tuple[Memory, list[Decision], list[Finding]]:
-        """What is remembered, what that day's reviewers decided, and a finding if the forge is out of sight."""
+        """What is remembered, what that day's reviewers decided, and a finding if the forge is unseen."""
         try:
             if self._glance:
                 return (*self._glance.memory(topic, day), [])

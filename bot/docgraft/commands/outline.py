@@ -48,8 +48,9 @@ def _outline(facts: Facts) -> dict[str, Any]:
             name: {
                 "section": one.section.key,
                 "last": one.last,
-                "range": one.entries
-                and f"{one.label(min(n for n, _ in one.entries))}-{one.label(one.last)}"
+                "range": (
+                    one.entries and f"{one.label(min(n for n, _ in one.entries))}-{one.label(one.last)}"
+                )
                 or None,
             }
             for name, one in facts.registers.items()

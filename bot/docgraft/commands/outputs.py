@@ -5,8 +5,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from docgraft.commands.console import Console
-from docgraft.encoding import INPUT_LIMIT
-from docgraft.escape import printable
+from docgraft.encoding import INPUT_LIMIT, printable
 from docgraft.proposal import Proposal
 from docgraft.render.diff import coloured, document_diff, file_diff
 from docgraft.render.report import PullRequestReport, outcome_table, report
@@ -34,7 +33,7 @@ def _diffs(checkout: Checkout, proposal: Proposal) -> tuple[str, str]:
     )
     olds = {other: checkout.store.read(other, INPUT_LIMIT) for other in _beside(proposal)}
     others = (
-        file_diff(other, (old := olds[other]) and old.decode(errors="replace") or None, data.decode())
+        file_diff(other, ((old := olds[other]) and old.decode(errors="replace")) or None, data.decode())
         for other, data in _beside(proposal).items()
     )
     return document_diff(proposal.plan.patch, name), "".join(others)

@@ -25,7 +25,8 @@ def run(arguments: Namespace, console: Console) -> None:
             for one in status["doubts"]:
                 due = f" (due {one['due']})" if one["due"] else ""
                 lines.append(
-                    f"  {'overdue' if one['overdue'] else 'open'}: {one['label'] or one['item']}{due}: {one['text']}"
+                    f"  {'overdue' if one['overdue'] else 'open'}: {one['label'] or one['item']}{due}: "
+                    f"{one['text']}"
                 )
             console.out("\n".join(lines) + "\n")
 

@@ -10,9 +10,8 @@ from docgraft.brief.nodes import Node, read_nodes
 from docgraft.brief.outline import field_of, split_label
 from docgraft.brief.points import Group, group_points, sentences
 from docgraft.citations import URL, Citation
-from docgraft.encoding import check_prose
+from docgraft.encoding import check_prose, printable
 from docgraft.errors import DocgraftError
-from docgraft.escape import printable
 from docgraft.rules import Rules
 from docgraft.text import fold, outer, shorten, split, squeeze, tokens, width
 

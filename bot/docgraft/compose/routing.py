@@ -1,5 +1,6 @@
 """Choose the section for an item, from the document's own entries and headings."""
 
+import itertools
 import math
 import random
 import re
@@ -125,7 +126,7 @@ class Router:
         runs = HAN.findall(text)
         kinds: list[tuple[float, Iterable[str]]] = [
             (1, [*stems, *(_SUFFIX.sub("", part.lower()) for part in parts)]),
-            (self.weights.pair, (f"{a} {b}" for a, b in zip(stems, stems[1:], strict=False))),
+            (self.weights.pair, (f"{a} {b}" for a, b in itertools.pairwise(stems))),
             (
                 self.weights.gram,
                 ("#" + f" {word} "[n : n + 4] for word in found for n in range(len(word) - 1)),

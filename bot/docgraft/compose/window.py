@@ -1,4 +1,4 @@
-"""Tell when a file was written, from its name and its first lines. Modification times mean nothing in a clone."""
+"""Tell when a file was written, from its name and its first lines. A clone has no true file times."""
 
 import datetime as dt
 import re
@@ -11,7 +11,8 @@ from docgraft.text import fold
 
 _NAMED = re.compile(r"(20\d\d)-?(\d\d)-?(\d\d)(?:[-T_]([01]\d|2[0-3])([0-5]\d)(?![\d-]\d{3}(?!\d)|\d))?")
 _ZONE = re.compile(
-    r"(?::\d\d(?:\.\d+)?)? ?(?:(?P<cst>cst)|(?:utc|gmt)?(?P<sign>[+-])(?P<h>[01]?\d):?(?P<m>[0-5]\d)?(?![\d:])|(?P<utc>z|utc|gmt)(?![a-z]))"
+    r"(?::\d\d(?:\.\d+)?)? ?(?:(?P<cst>cst)|(?:utc"
+    r"|gmt)?(?P<sign>[+-])(?P<h>[01]?\d):?(?P<m>[0-5]\d)?(?![\d:])|(?P<utc>z|utc|gmt)(?![a-z]))"
 )
 _HEAD_LINES = 12
 _NOON = dt.time(12)

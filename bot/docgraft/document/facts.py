@@ -119,7 +119,10 @@ class Facts:
             or not self.rules.has(words, section.title)
         ):
             return False
-        source = rf"\W*(?:[^\x00-\x7f]{{0,4}}|sota |full |all )<<{words}>>(?:[^\x00-\x7f]{{0,3}}| list)\W*(?:\(.*)?"
+        source = (
+            rf"\W*(?:[^\x00-\x7f]{{0,4}}|sota |full |all )<<{words}>>(?:[^\x00-\x7f]{{0,3}}| "
+            r"list)\W*(?:\(.*)?"
+        )
         return self.rules.pattern(source).fullmatch(fold(section.title)) is not None
 
     def _find_log(self) -> Section | None:

@@ -15,7 +15,8 @@ _LEADING = r"^[^\w]{0,12}"
 _GLUE = r"""[ *_:=|"'`\[]{0,12}"""
 _COUNT = r"(?<![a-z\d.#§])(?<!\d[,:-])(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?!\d|[.:-]\d|%)"
 _AFTER_KIND = (  # arXiv 444, arXiv ID(共 444 件), arxiv_count: 444
-    rf"(?P<kind><<kinds>>)(?:[ *_:=|×(`\"']|<<altogether>>|数量?|总数|引用|编号|ids?){{0,24}}(?P<count>{_COUNT})"
+    r"(?P<kind><<kinds>>)(?:[ *_:=|×(`\"']|<<altogether>>|数量?|总数|引用|编号"
+    rf"|ids?){{0,24}}(?P<count>{_COUNT})"
 )
 _BEFORE_KIND = rf"(?P<count>{_COUNT})[ *_`]{{0,4}}(?:<<counter>> ?)?(?P<kind><<kinds>>)"  # 312 arXiv
 _SLASHED = r"(?P<kinds><<kinds>>(?: ?/ ?<<kinds>>)+)[^\d/]{0,12}(?P<counts>\d[\d,]*(?: ?/ ?\d[\d,]*)+)"

@@ -51,7 +51,7 @@ def _version_like(spot: Spot, version: str) -> str:
 
 def _moment(line: int, text: str, date: Spot, when: dt.datetime, rules: Rules) -> dict[Spot, str]:
     """A date, with the time and the part of the day beside it."""
-    values = {date: stated.respell(date.text, when.date()) for stated in find_dates(date.text)}
+    values = {date: found[0].respell(date.text, when.date())} if (found := find_dates(date.text)) else {}
     start = date.end + len(text[date.end :]) - len(text[date.end :].lstrip(" T"))
     if time := TIME.match(fold(text), start):
         values[Spot.of(line, text, time)] = f"{when:%H:%M}"

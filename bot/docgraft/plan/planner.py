@@ -78,8 +78,7 @@ class _Planner:
                 for work in works
                 if work.targets
                 or not (work.held or work.unplaced)
-                or work.item.registers
-                and not work.result.increment
+                or (work.item.registers and not work.result.increment)
             ]
         )
         for work in works:
@@ -207,7 +206,8 @@ class _Planner:
                 work.note(
                     "anchor-not-found",
                     placement.line or item.line,
-                    f'No entry in {section.key} matches "{shorten(anchor, 80)}", so {shorten(item.title, 80)} goes at the end of the section.',
+                    f'No entry in {section.key} matches "{shorten(anchor, 80)}", so '
+                    f"{shorten(item.title, 80)} goes at the end of the section.",
                 )
         slot = slot or slots.at_end(section, item.title, next((one.value for one in work.writer.ids), ""))
         self._placed[section, bare(item.title)] = slot
@@ -240,7 +240,8 @@ class _Planner:
                     "log-skipped",
                     document.path,
                     facts.log.line,
-                    "The revision log has a heading per version, and docgraft adds no headings. Add this one by hand.",
+                    "The revision log has a heading per version, and docgraft adds no headings. Add this "
+                    "one by hand.",
                 )
             )
         patch = Patch(

@@ -16,6 +16,7 @@ from docgraft.text import bare, coverage, mentions, plain, words
 class Presence:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.document, self.rules = facts, facts.document, facts.rules
+        self._texts: dict[Section, list[tuple[Block, str]]] = {}
         self._names: dict[Section, dict[str, list[Block]]] = {}
 
     def entry(self, wording: Wording, targets: list[Section], paper: bool) -> Block | None:
@@ -28,6 +29,12 @@ class Presence:
             if b.kind in ENTRY_KINDS and self.facts.holds_entries(self.document.section_at(b.start))
         ]
         named = [block for block in blocks if self._is_called(block, wording.name)]
+        # A CVE is cited in passing more often than a paper is, so it must stand in the entry's head.
+        named = named or [
+            b
+            for b in blocks
+            if wording.ids and not paper and cited[0].value in self.document.body(b)[:120].upper()
+        ]
         if wording.ids and blocks and (paper or named):
             # Of an entry and its pointers, the entry is the one that says most.
             inside = [
@@ -47,11 +54,27 @@ class Presence:
         alike = [
             block for section in targets for block in self._named_in(section).get(bare(wording.name), [])
         ]
+        alike = alike or self._saying(wording, targets[0])
         alike = alike or ([] if paper else self._everywhere.get(bare(wording.name), []))
         return next(
             (block for block in alike if not (paper and self.rules.citations.ids(self.document.body(block)))),
             None,
         )
+
+    def _saying(self, wording: Wording, section: Section) -> list[Block]:
+        """Entries with the item's name and all its words, in whatever columns or template."""
+        if section not in self._texts:
+            self._texts[section] = [
+                (block, plain(self.document.body(block))) for block in self.document.entries(section)
+            ]
+        claims = " ".join(wording.claims)
+        return [
+            block
+            for block, text in self._texts[section]
+            if wording.name in text
+            and mentions(text, wording.name)
+            and (coverage(claims, text) == 1 or (wording.link and wording.link in self.document.body(block)))
+        ]
 
     def _is_called(self, block: Block, name: str) -> bool:
         return bare(self.document.name(block)) == bare(name) or mentions(
@@ -113,9 +136,8 @@ class Presence:
         wanted = max(words(text), key=len, default="")
         for number, block in reversed(register.entries):
             body = self.document.body(block)
-            if wanted in body.lower() or not wanted.isascii():
-                if self.says(plain(body), text):
-                    return number
+            if (wanted in body.lower() or not wanted.isascii()) and self.says(plain(body), text):
+                return number
         return None
 
     def says(self, said: str, text: str) -> bool:

@@ -37,7 +37,8 @@ class Registers:
                 work.note(
                     "unplaced",
                     entry.line,
-                    f"{called} was left out: the document has no such register. Give it a section, or name one under `registers` in the settings.",
+                    f"{called} was left out: the document has no such register. Give it a section, or "
+                    "name one under `registers` in the settings.",
                 )
                 continue
             text = self._register_text(entry, work)
@@ -94,7 +95,8 @@ class Registers:
             work.note(
                 "register-wording",
                 entry.line,
-                f"The brief gives {register.label(number)} no wording of its own, so it was taken from the key points of {shorten(work.item.title, 60)}. Check it.",
+                f"The brief gives {register.label(number)} no wording of its own, so it was taken from "
+                f"the key points of {shorten(work.item.title, 60)}. Check it.",
             )
         text = voice.join([self.relabel(text)])
         has_entry = work.present or any(edit.role == "entry" for edit in work.result.edits)

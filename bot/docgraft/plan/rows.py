@@ -65,10 +65,10 @@ class Table:
             cell = f"{pad}{value}{pad}" if value else pad or " "
             written.append(cell + " " * (width(raw[0]) - width(cell) if aligned else 0))
         model = self._model.strip()
-        # Without its outer pipes, a row could not start or end with an empty cell, or start like another block.
-        opened = (
-            model.startswith("|")
-            or not written[0].strip()[:1].isalpha()
+        # Without its outer pipes, a row could not start or end with an empty cell, or start like another
+        # block.
+        opened = model.startswith("|") or (
+            not written[0].strip()[:1].isalpha()
             and written[0].strip()[:2] not in ("**",)
             and written[0].strip()[:1] != "["
         )

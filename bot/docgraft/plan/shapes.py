@@ -44,7 +44,7 @@ def address(link: str) -> str:
 
 
 def spelling(text: str, start: int, end: int, citation: Citation) -> tuple[int, int, str]:
-    """The span that cites an id at `start`, with any prefix or link around it, and that span as a template."""
+    """The span that cites an id at `start`, with its prefix or link, and that span as a template."""
     for link in LINK.finditer(text):
         if link.start() <= start < link.end():
             start, end = link.span()

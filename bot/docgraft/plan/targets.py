@@ -97,7 +97,8 @@ class Targets:
                 work.note(
                     "section-renamed",
                     line,
-                    f'The brief calls section {name} "{placement.title}", but that is {titled[0].key} here, so {item.title} goes there.',
+                    f'The brief calls section {name} "{placement.title}", but that is {titled[0].key} '
+                    f"here, so {item.title} goes there.",
                 )
             found = titled
         if len(found) == 1 and found[0] not in self.facts.upkeep:
@@ -122,7 +123,8 @@ class Targets:
         work.note(
             "unplaced",
             line,
-            f"{shorten(item.title, 60)}: {cause}. {advice if not work.targets else 'Its pointer was left out.'}",
+            f"{shorten(item.title, 60)}: {cause}. "
+            f"{advice if not work.targets else 'Its pointer was left out.'}",
         )
         return None
 

@@ -85,7 +85,7 @@ class Writer:
         return kept
 
     def _proposed(self, pieces: list[str]) -> list[str]:
-        """The proposed words, less the item's own name and id, and less any result that the key points dispute."""
+        """The proposed words, less the item's name and id, and any result that the key points dispute."""
         kept = []
         for piece in pieces:
             own = all(citation in self.ids for citation in self.rules.citations.of(piece))
@@ -100,7 +100,7 @@ class Writer:
         return kept
 
     def _choose(self, proposed: list[str], hint: str) -> list[str]:
-        """The key points that fit the budget, best first in the choosing, and in the brief's order after it."""
+        """The best key points that fit the budget, in the brief's order."""
         wanted, said = measured(hint, self.rules), " ".join(proposed)
         stated = measured(" ".join(claim for claim in proposed if len(tokens(claim)) > 4), self.rules)
         hinted = tokens(hint) - tokens(self.item.title)

@@ -99,7 +99,10 @@ def panel(plan: Plan, setting: Setting, shown: int) -> str:
 
     def line(one: Finding) -> str:
         where = f"{'document' if one.path == document.path else 'brief'}:{one.line}"
-        return f"{literal(one.message)} ({linked(where, one.path, 0 if one.path == document.path else one.line)}, {code(one.code)})"
+        return (
+            f"{literal(one.message)} "
+            f"({linked(where, one.path, 0 if one.path == document.path else one.line)}, {code(one.code)})"
+        )
 
     findings = [one for one in plan.findings if one.code not in ("unsure-section", "forge-unseen")][
         : max(shown, 40)

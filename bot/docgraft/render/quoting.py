@@ -6,12 +6,24 @@ from dataclasses import dataclass
 
 from docgraft.blocks import parse_blocks
 from docgraft.brief.model import Reading
-from docgraft.escape import BREAK, line_start, literal, printable, quiet
-from docgraft.text import LINK, cells, shorten
+from docgraft.encoding import printable
+from docgraft.escape import BREAK, line_start, literal, quiet
+from docgraft.text import LINK, cells, outer, shorten, split
 
 # What goes first when the brief does not fit. The increments are never among them.
-_EXPENDABLE = ("sources", "other", "ids", "priorities", "header", "relation", "source", "doubts", "holds")
+_EXPENDABLE = (
+    "sources",
+    "other",
+    "ids",
+    "priorities",
+    "header",
+    "field relation",
+    "field source",
+    "doubts",
+    "holds",
+)
 _FOLDED = ("sources", "other", "ids")
+_RUN_IN = re.compile(r"(?:(?<=:)| )- ")
 _LEAD = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)*(?:#{1,6} )?")
 
 
@@ -68,7 +80,7 @@ def _pieces(reading: Reading) -> list[_Piece]:
         starts[chunk.head.line] = ("title", "")
         starts.setdefault(chunk.head.line + 1, ("increments", ""))
         for one in (one for one in chunk.fields if not one.owner and one.label.line > chunk.head.line):
-            starts[one.label.line] = (one.name, f"each increment's {one.name}")
+            starts[one.label.line] = (f"field {one.name}", f"each increment's {one.name}")
     lines = _safe_lines(
         reading.text.split("\n"), headings, plain_text=sum(n.kind == "heading" for n in outline.nodes) < 2
     )
@@ -110,7 +122,14 @@ def _safe_line(line: str, plain_text: bool) -> str:
     start, text = line[: lead.end() if lead else 0], line[lead.end() if lead else 0 :]
     if plain_text:
         start = start.replace(">", "&gt;").lstrip(" ") if "-" not in start else start
-        return start + line_start(literal(text)) + "  " * (bool(text) and not start)
+        # Saving a rendered page ran each list into its label's line.
+        first, *bullets = split(text, _RUN_IN) if re.search(r": ?- ", outer(text)[:120]) else [text]
+        listed = "".join(f"\n{' ' * len(start)}- {line_start(literal(one))}" for one in bullets)
+        return (
+            start
+            + line_start(literal(first))
+            + (listed + "\n" if listed else "  " * (bool(text) and not start))
+        )
     # A task box would look like one of the bot's own, and a link definition would vanish.
     return start + re.sub(r"^\[(?=[ xX]\]|[^\]]*\]:)", r"\\[", _safe_text(text))
 

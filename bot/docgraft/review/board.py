@@ -11,7 +11,7 @@ from docgraft.ledger import Ledger, Memory, Rejection
 from docgraft.review.marker import State, read_state
 
 _BRANCH = re.compile(r"docgraft/(?P<topic>[^/]+)/(?P<name>(?P<date>\d{4}-\d\d-\d\d)(?:-[^/]+)?)")
-_CLOSED_LIMIT = 1000
+_CLOSED_LIMIT, _ONE_PAGE = 1000, 50
 
 
 @dataclass
@@ -51,9 +51,21 @@ class Board:
         )
         self._closed: list[PullRequest] = []
 
-    def closed(self, topic: str, since: str) -> list[Own]:
-        while (not self._closed or self._closed[-1].updated >= since) and (more := next(self._unread, None)):
+    def read_back(self, since: str, most: int = _CLOSED_LIMIT) -> bool:
+        """Read the closed ones that were updated since then. False if there are more than `most`."""
+        while not self._closed or self._closed[-1].updated >= since:
+            if len(self._closed) >= most:
+                return False
+            if not (more := next(self._unread, None)):
+                break
             self._closed.append(more)
+        return True
+
+    @property
+    def newest(self) -> str:
+        return self._closed[0].updated if self._closed else ""
+
+    def closed(self, topic: str) -> list[Own]:
         still_open = {own.pull_request.number for own in self.open}
         found = (
             Own.of(one)
@@ -66,11 +78,12 @@ class Board:
 class History:
     """One topic's ledgers, with what the forge knows and they do not yet."""
 
-    def __init__(self, board: Board, topic: str, ledgers: dict[str, Ledger]) -> None:
+    def __init__(self, board: Board, topic: str, ledgers: dict[str, Ledger], thorough: bool = True) -> None:
         self.open = [own for own in board.open if own.topic == topic]
         since = max((ledger.read_until for ledger in ledgers.values()), default="")
-        self.closed = board.closed(topic, since)
-        self.read_until = max([since, *(own.pull_request.updated for own in self.closed)])
+        self.complete = board.read_back(since, _CLOSED_LIMIT if thorough or self.open else _ONE_PAGE)
+        self.closed = board.closed(topic)
+        self.read_until = max(since, board.newest)
         copied = [rejection for ledger in ledgers.values() for rejection in ledger.rejections]
         alive = {
             own.pull_request.number
@@ -108,7 +121,7 @@ class History:
         if state.kind != "retract":
             self.memory.waiting = dict.fromkeys(applied, number) | self.memory.waiting
             dropped = (one.item for one in state.decisions if one.action == "drop")
-            self.memory.dropped |= {item: f"dropped in pull request {number}" for item in dropped}
+            self.memory.dropped |= dict.fromkeys(dropped, f"dropped in pull request {number}")
 
 
 def rejection(own: Own) -> Rejection:
@@ -117,7 +130,8 @@ def rejection(own: Own) -> Rejection:
     for one in state.decisions:
         if one.action == "drop":
             items[one.item] = (
-                f"dropped{f' by {one.by}' * bool(one.by)} in pull request {number}{f': {one.reason}' * bool(one.reason)}"
+                f"dropped{f' by {one.by}' * bool(one.by)} in pull request "
+                f"{number}{f': {one.reason}' * bool(one.reason)}"
             )
     return Rejection(
         pull_request=number,

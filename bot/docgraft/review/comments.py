@@ -74,7 +74,7 @@ class Thread:
         return [command for command in found if command.comment.author not in self.strangers]
 
     def _said(self, key: str, comments: list[Comment], author: str = "") -> list[Comment]:
-        """Anyone can type a marker, so one counts only from the bot or from someone who could be running it."""
+        """Anyone can type a marker, so it counts only from someone who could be running the bot."""
         marked = (comment for comment in comments if comment.body.startswith(_SAID.format(key)))
         own = (self.pull_request.author, author, "github-actions[bot]")
         return [

@@ -20,7 +20,7 @@ class Glance:
         self.board = Board(self.forge)
 
     def memory(self, topic: str, day: dt.date) -> tuple[Memory, list[Decision]]:
-        """What other pull requests hold or rejected, and what the reviewers of that day's own have decided."""
+        """What other pull requests hold or rejected, and what that day's reviewers have decided."""
         history = History(self.board, topic, self.checkout.ledgers(topic))
         for own in history.open:
             if own.state and own.date == day and own.is_day:

@@ -108,7 +108,8 @@ class Jobs:
             data = on_base if base_changed else branch.read(old) or on_base
             if data is None:
                 raise DocgraftError(
-                    f"the brief of pull request {own.pull_request.number} is neither on its branch nor on the base.",
+                    f"the brief of pull request {own.pull_request.number} is neither on its branch nor on "
+                    "the base.",
                     old,
                 )
             reading = read_brief(data, old, self.space.rules, own.date)

@@ -131,7 +131,8 @@ def merge(planned: list[str], edited: list[str], plan: Document, derived: set[in
             continue
         if above not in ours and above >= 0 and lines[0].startswith((" ", "\t")):
             raise Conflict(
-                f"a note was added beneath an entry that is no longer in the plan: {shorten(lines[0].strip(), 120)}"
+                "a note was added beneath an entry that is no longer in the plan: "
+                f"{shorten(lines[0].strip(), 120)}"
             )
         # An entry that was moved elsewhere does not take the lines after it along.
         anchors = (

@@ -81,21 +81,31 @@ class _Run:
         return True
 
     def _topic(self, topic: str, board: Board) -> None:
-        history = History(board, topic, self.space.ledgers(topic))
-        jobs = Jobs(
-            self.checkout, self.space, self.base, topic, history, self.wish, partial(self._branch, topic)
-        )
+        jobs = self._jobs(topic, board, thorough=False)
+        # A quiet topic's ledger is old, so reading every pull request since then waits until it has news.
+        if not jobs.history.complete and any(map(_may_open, jobs.due())):
+            jobs = self._jobs(topic, board, thorough=True)
+        history = jobs.history
         steps = [partial(self._warn_if_merged_early, own) for own in history.closed]
-        steps += [
-            partial(self._sync, partial(jobs.for_open, own), history)
-            for own in history.open
-            if own.name not in history.memory.ledgers
-        ]
+        steps += [partial(self._sync, partial(self._still_open, jobs, own), history) for own in history.open]
         steps += [partial(self._sync, job, history) for job in jobs.due()]
         for step in steps:
             # After a failure of the forge, what the later ones may propose is unknown.
             if not self._guarded(step):
                 return
+
+    def _jobs(self, topic: str, board: Board, thorough: bool) -> Jobs:
+        history = History(board, topic, self.space.ledgers(topic), thorough)
+        return Jobs(
+            self.checkout, self.space, self.base, topic, history, self.wish, partial(self._branch, topic)
+        )
+
+    def _still_open(self, jobs: Jobs, own: Own) -> Job | None:
+        """If the base has its ledger, it was merged a moment ago, or someone applied that day by hand."""
+        landed = own.name in jobs.history.memory.ledgers
+        if landed and self.forge and not self.forge.pull_request(own.pull_request.number).is_open:
+            return None
+        return jobs.for_open(own)
 
     def _branch(self, topic: str, name: str, is_open: bool) -> Branch:
         repository = self.repository
@@ -154,8 +164,18 @@ class _Run:
         boxes = read_boxes(known.body)
         if late := [item for item in state.applied if boxes.get(item) is False]:
             commands = "\n".join(f"- {code(f'docgraft retract {item} --topic {own.topic}')}" for item in late)
-            text = f"This was merged before I could take out what was unticked, so the document has it. To take it out, run:\n\n{commands}"
+            text = (
+                "This was merged before I could take out what was unticked, so the document has it. To "
+                f"take it out, run:\n\n{commands}"
+            )
             Thread(self.forge, known).say("merged-early", text)
             self.forge.edit(
                 known.number, body=with_state(known.body, state.model_copy(update={"warned": True}))
             )
+
+
+def _may_open(find: Callable[[], Job | None]) -> bool:
+    try:
+        return (job := find()) is not None and is_worth_reviewing(job.make(job.asked).plan)
+    except DocgraftError:
+        return True  # it is reported in its turn

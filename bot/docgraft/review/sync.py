@@ -23,7 +23,8 @@ from docgraft.settings import PullRequests
 
 _OWN_TITLE = re.compile(r"\S+ \S+: (?:\d+ items?|retract \S+)(?:, \S+)?")
 _CONFLICT = (
-    "I left this branch as it is, because {}\n\nUndo that edit or make it agree with the plan, or take the decision "
+    "I left this branch as it is, because {}\n\nUndo that edit or make it agree with the plan, or take "
+    "the decision "
     "back with `/docgraft keep ID`. The next run then carries on."
 )
 
@@ -190,7 +191,10 @@ class Sync:
         item = find_item([result.item for result in plan.results], decision.item, plan.facts.rules)
         result = next((result for result in plan.results if result.item is item), None)
         if not result:
-            return f"There is no item {code(decision.item)} here. Each item's id stands beside it in the description."
+            return (
+                f"There is no item {code(decision.item)} here. Each item's id stands beside it in the "
+                "description."
+            )
         name = code(result.item.id)
         if decision.action == "move" and not self._can_hold(proposal, decision.section):
             tree = plan.facts.document.tree
@@ -205,7 +209,10 @@ class Sync:
         if blocked:
             return f"Noted for {name}, but a conflict keeps me from changing the branch."
         if result.outcome == "applied":
-            return f"{'Moved' if decision.action == 'move' else 'Kept'} {name}: it is in {literal(', '.join(places(result)))}."
+            return (
+                f"{'Moved' if decision.action == 'move' else 'Kept'} {name}: it is in "
+                f"{literal(', '.join(places(result)))}."
+            )
         return (
             f"Dropped {name}."
             if result.outcome == "dropped"
