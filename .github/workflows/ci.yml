@@ -37,7 +37,7 @@ jobs:
         with:
           persist-credentials: false
       - id: docgraft
-        uses: ./
+        uses: ./ # zizmor: ignore[self-repository] act and actionlint do not know the form $/ that it asks for
         with:
           dry-run: true
           date: "2026-03-03"

@@ -11,7 +11,7 @@ from docgraft.text import squeeze
 _CODE_OR_LINK = re.compile(rf"(?<![`\\])`[^`\n]+`(?!`)|<{LINK.pattern}>|{LINK.pattern}")
 _ACTIVE = re.compile(r"\\(?![^!-/:-@\[-`{-~])|[*`]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|\[(?=\^)")
 _HTML = re.compile(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)")
-_BLOCK_OPENER = re.compile(r"#{1,6}(?=\s|$)|>|[-+](?=\s|$)|[-=][-= ]*$|~~~|\[(?=[ xX]\])|\|")
+_BLOCK_OPENER = re.compile(r"#{1,6}(?=\s|$)|>|[-+](?=\s|$)|[-=][-= ]*$|~~~|\[(?=[ xX]\](?!\())|\|")
 _NUMBERED = re.compile(r"\d{1,9}(?=[.)](?:\s|$))")
 # @bob, #232, GH-26
 _REFERENCE = re.compile(r"(?i)@(?=[a-z0-9])|#(?=\d)|\bgh-(?=\d)", re.A)

@@ -31,7 +31,7 @@ class Cleaner:
     def __init__(self, rules: Rules, baseline: str = "") -> None:
         self.rules = rules
         version = re.escape(fold(baseline)) if baseline[:1] == "v" else "(?!)"
-        # The document's own version, as in "v3.52 morning 已锚入的 X". After a name it is that name's version.
+        # The document's own version, as in "v3.52 morning 已锚入的 X". After a name, it is the name's.
         self._baseline = rules.pattern(
             rf"(?:(?<![a-z\d.])(?<![a-z] ){version}(?![\d]|\.\d)|{version}(?= morning| evening))(?: "
             r"morning| evening)? ?"

@@ -72,10 +72,8 @@ def run(arguments: Namespace, console: Console) -> None:
     }
     checkout.folder.write(new)
     lines = [f"{'wrote' if path in new else 'kept, as it exists:'} {path}" for path in files]
-    lines.append(
-        "topics: "
-        f"{', '.join(topics or checkout.topics) or 'none found; name a document under [topics.NAME] in the settings'}"
-    )
+    named = ", ".join(topics or checkout.topics)
+    lines.append(f"topics: {named or 'none found; name a document under [topics.NAME] in the settings'}")
     steps = [*_LEFT_TO_DO, "Commit these files and push them."]
     if WORKFLOW in new and not source:
         steps.insert(
