@@ -60,7 +60,8 @@ class Finding:
     message: str
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.severity}: {self.message} [{self.code}]"
+        place = f"{self.path}:{self.line}: " if self.path else ""
+        return f"{place}{self.severity}: {self.message} [{self.code}]"
 
 
 def finding(code: str, path: str, line: int, message: str) -> Finding:

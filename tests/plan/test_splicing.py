@@ -187,8 +187,18 @@ def test_every_section_of_a_real_document_takes_an_entry(name):
 @pytest.mark.parametrize(
     ("name", "section", "line"),
     [
-        ("Xnhyacinth", "9.4", "5. [**Dingo.**](https://arxiv.org/abs/2609.12551) Does one thing."),
-        ("public-apis", "Animals", "| [Dingo](https://arxiv.org/abs/2609.12551) | Does one thing | | | |"),
+        (
+            "Xnhyacinth",
+            "9.4",
+            "5. [**Dingo.**](https://arxiv.org/abs/2609.12551) Does one thing. Arxiv 2026.",
+        ),
+        (
+            "public-apis",
+            "Animals",
+            "| [Dingo](https://arxiv.org/abs/2609.12551) | Does one thing | | | Unknown |",
+        ),
+        ("expressjs", "4.20.0", "  * Dingo (arXiv:2609.12551): Does one thing"),
+        ("yzfly", "数据库交互", "| [Dingo](https://arxiv.org/abs/2609.12551) | Does one thing. | |"),
         ("wuwenjie1992", "A01_机器学习教程", "* [Dingo](https://arxiv.org/abs/2609.12551) Does one thing."),
     ],
 )
@@ -197,6 +207,19 @@ def test_entry_looks_like_the_maintainers_own(name, section, line):
     assert added(
         plan_of(text, brief_of(item("Dingo", section, url="2609.12551", points=["Does one thing"])))
     ) == [line]
+
+
+@pytest.mark.parametrize("row", ["- **{0}**: Text. {1}", "- Text on {0} {1}", "| {0} | Text | {1} |"])
+@pytest.mark.parametrize(
+    ("label", "copied"),
+    [("Source", True), ("forge", True), ("@bob", False), ("Acme", False), ("GitHub", False)],
+)
+def test_neighbours_link_text_is_copied_only_if_it_is_true_of_the_new_link(row, label, copied):
+    header = "| Name | Text | Link |\n|-|-|-|\n" * row.startswith("|")
+    rows = "".join(row.format(name, f"[{label}](https://old.example/{name})") + "\n" for name in "abc")
+    (line,) = added(plan_of(f"# A\n\n{header}{rows}", brief_of(item("x", url="https://forge.example/x"))))
+    assert "https://forge.example/x" in line
+    assert (label in line.replace("forge.example", "")) == copied, line
 
 
 def test_link_with_unusual_characters_is_kept_whole():

@@ -13,8 +13,8 @@ from docgraft.document.patch import Insert, restated
 from docgraft.document.stated import Spot, next_version, same_version, totals_in
 from docgraft.escape import inline
 from docgraft.plan.rows import Table
-from docgraft.plan.shapes import Voice
 from docgraft.plan.slots import Slots
+from docgraft.plan.voice import Voice
 from docgraft.rules import Rules
 from docgraft.text import cells, fold
 

@@ -11,8 +11,10 @@ from docgraft.document.registers import Register, leading_label
 from docgraft.document.sections import Section
 from docgraft.escape import inline, line_start
 from docgraft.plan.rows import Table
-from docgraft.plan.shapes import Shape, Voice, address
+from docgraft.plan.shapes import Shape
 from docgraft.plan.slots import Slot, Slots
+from docgraft.plan.spelling import address
+from docgraft.plan.voice import Voice
 from docgraft.plan.wording import Wording
 from docgraft.text import cells, squeeze
 

@@ -11,8 +11,8 @@ from docgraft.document.order import direction, rank
 from docgraft.document.patch import Gap, Insert
 from docgraft.escape import inline, line_start
 from docgraft.plan.rows import Table
-from docgraft.plan.shapes import address, fill, spelling
 from docgraft.plan.slots import Slot, Slots
+from docgraft.plan.spelling import address, fill, is_reusable, link_text, spelling
 from docgraft.text import cells
 
 _REFERENCE_NUMBER = re.compile(r"\\?\[\^?(\d+)\\?\]:? ")  # [12]
@@ -139,10 +139,9 @@ class _Lister:
         if "{id}" not in template:
             return self.citations.cite(citation)
         title, value = inline(name), address(citation.value) if "](" in template else citation.value
-        linked_title = title.replace("[", r"\[").replace("]", r"\]").replace("\\\\]", r"\]") or citation.value
-        if not re.match(r"\[+(?:[^\]]*\{id\}|(?i:paper|pdf|link|arxiv|doi)\])", template):
-            template = re.sub(r"^\[[^\]]*\]", "[{name}]", template)
-        cite = fill(template, id=value, name=linked_title)
+        if not is_reusable(template, citation, self.document.rules):
+            template = re.sub(r"^\[+[^\]]*\]+", "[{name}]", template)
+        cite = fill(template, id=value, name=link_text(title) or citation.value)
         before, after = model[:start], model[end:]
         if before.endswith("**") and after.startswith("**"):
             before, cite, after = before[:-2], f"**{cite}**", after[2:]

@@ -21,10 +21,10 @@ from docgraft.plan.listing import list_citations
 from docgraft.plan.model import Plan, Result
 from docgraft.plan.presence import Presence
 from docgraft.plan.registers import Registers
-from docgraft.plan.shapes import Voice
 from docgraft.plan.slots import Slot
 from docgraft.plan.targets import Targets
 from docgraft.plan.verify import verify
+from docgraft.plan.voice import Voice
 from docgraft.plan.wording import Wording, Writer
 from docgraft.plan.work import Work
 from docgraft.text import bare, plain, shorten

@@ -13,7 +13,7 @@ from docgraft.plan.bumps import Edition, bumps, log_line
 from docgraft.plan.entries import Entries
 from docgraft.plan.listing import unlist_citations
 from docgraft.plan.model import Plan, Result
-from docgraft.plan.shapes import Voice
+from docgraft.plan.voice import Voice
 from docgraft.text import coverage, shorten
 
 

@@ -8,7 +8,9 @@ from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
 from docgraft.document.model import Document
 from docgraft.escape import inline
-from docgraft.plan.shapes import Voice, address, commonest, fill, spelling
+from docgraft.plan.shapes import commonest
+from docgraft.plan.spelling import address, fill, is_reusable, link_text, spelling
+from docgraft.plan.voice import Voice
 from docgraft.plan.wording import Wording
 from docgraft.text import cells, fold, plain, width
 
@@ -53,7 +55,9 @@ class Table:
         """A row with the header's number of cells, padded as the rows around it are."""
         written = []
         for index in range(len(self.titles)):
-            blank = commonest((cell for cell in self.column(index) if cell in ("-", "—", "–", "N/A")), "")
+            blank = commonest(
+                (cell for cell in self.column(index) if self.rules.is_word(cell, "no_value")), ""
+            )
             value = re.sub(r"\\?\|", r"\\|", values.get(index) or blank)
             raw = [row[index] for row in self._padded if index < len(row)]
             pad = " " if not raw or raw[0][:1] == " " or raw[0][-1:] == " " else ""
@@ -99,11 +103,7 @@ class Table:
         )
         style = commonest(styles, "{name}")
         linked = next((one for one in cited if citations.link(one)), None) if "{link}" in style else None
-        name = (
-            inline(wording.name).replace("[", r"\[").replace("]", r"\]").replace("\\\\]", r"\]")
-            if linked
-            else inline(wording.name)
-        )
+        name = link_text(inline(wording.name)) if linked else inline(wording.name)
         style = style if linked else re.sub(r"\[(.*)\]\(\{link\}\)", r"\1", style)
         values = {name_at: fill(style, name=name, link=address(citations.link(linked)) if linked else "")}
         source_at = name_at if at["source"] is None else at["source"]
@@ -114,11 +114,8 @@ class Table:
             values[source_at] = values[name_at] + voice.say("aside", cites) if source_at == name_at else cites
         text_at = name_at if at["text"] is None else at["text"]
         text = voice.statement(wording)
-        text += (
-            voice.say("stop")
-            if text and 2 * sum(c.endswith(("。", ".")) for c in self.column(text_at)) > len(self.rows)
-            else ""
-        )
+        if text and 2 * sum(cell.endswith(("。", ".")) for cell in self.column(text_at)) > len(self.rows):
+            text += "." if text.isascii() else voice.say("stop")
         warning = voice.warning(wording)
         # A caveat stays beside its claim, unless the table keeps a column of them.
         if at["caveat"] is not None and any("⚠" in cell for cell in self.column(at["caveat"])):
@@ -140,8 +137,7 @@ class Table:
         for cell in self.column(column):
             for mention in self.rules.citations.find(cell):
                 template = spelling(cell, mention.start, mention.end, mention.citation)[2]
-                own_words = "](" in template and not re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)
-                if mention.citation.kind == citation.kind and "{id}" in template and not own_words:
+                if mention.citation.kind == citation.kind and is_reusable(template, citation, self.rules):
                     bare_link = (
                         template.startswith(("{id}", "http"))
                         and citation.kind == URL

@@ -10,8 +10,10 @@ from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
 from docgraft.document.model import Document
 from docgraft.escape import inline, is_punctuation, line_start
+from docgraft.plan.spelling import address, fill, is_reusable, link_text, spelling
+from docgraft.plan.voice import Voice
 from docgraft.plan.wording import Wording
-from docgraft.text import LINK, fold, is_chinese
+from docgraft.text import fold, plain
 
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
 _NAMES = {
@@ -21,86 +23,15 @@ _NAMES = {
     "**{name}**": re.compile(r"\*\*(.{1,400}?)\*\*"),
     "__{name}__": re.compile(r"__(.{1,400}?)__"),
     "*{name}*": re.compile(r"\*([^*]{1,400})\*(?!\*)"),
-    "{name}": re.compile(r"([^:：(（\n]{1,200}?)(?= ?[(（]|[:：](?!/)| [—–·-] | <br)"),
+    "{name}": re.compile(r"([^:：(（\n]{1,200}?)(?= ?(?<!\])[(（]|[:：](?!/)| [—–·-] | <br)"),
 }
 _ASIDE = re.compile(r"( ?[(（])(?:[^()（）]|[(（][^()（）]*[)）]){1,200}([)）])")
+_VENUE = re.compile(r"(?i)(?<![\w/])(arxiv,? )20\d\d(\.?)(?![\w.])")  # Arxiv 2026.
 _SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，]|[—–-]{1,2})? ?")
-_SLOT = re.compile(r"\{(name|link|id)\}")
-_WIDE = str.maketrans(":;,()", "：；，（）")
-_NARROW_BESIDE_HAN = re.compile(r"(?<=[^\x00-\x7f])[:;,] ?|[:;,](?=[^\x00-\x7f])")
-
-
-def fill(template: str, **values: str) -> str:
-    return _SLOT.sub(lambda slot: values.get(slot[1], ""), template)
 
 
 def commonest(values: Iterable[str], default: str) -> str:
     return next((value for value, _ in Counter(values).most_common(1)), default)
-
-
-def address(link: str) -> str:
-    """A link as the target of `[text](…)`."""
-    return link.replace("(", "%28").replace(")", "%29") if link.count("(") != link.count(")") else link
-
-
-def spelling(text: str, start: int, end: int, citation: Citation) -> tuple[int, int, str]:
-    """The span that cites an id at `start`, with its prefix or link, and that span as a template."""
-    for link in LINK.finditer(text):
-        if link.start() <= start < link.end():
-            start, end = link.span()
-            break
-    else:
-        # [[Paper]](…) has brackets in its text
-        doubled = re.search(r"\[\[[^\[\]]{1,40}\]\]\([^()\s]*$", text[:start])
-        prefix = doubled or re.search(
-            r"(?i)<?https?://[!-'*-~]*$|(?:arxiv|doi)(?:: ?| )$|[`<]$", text[max(start - 200, 0) : start]
-        )
-        suffix = re.match(r"[^()\s]*\)" if doubled else r"(?:\.pdf)?[`>]?", text[end:])
-        start, end = start - (len(prefix[0]) if prefix else 0), end + (len(suffix[0]) if suffix else 0)
-    if text[start - 1 : start] == "[" and text[end : end + 1] == "]":
-        start, end = start - 1, end + 1
-    value = re.escape(citation.value) + ("(?:v\\d+)?" if citation.kind == "arxiv" else "")
-    return start, end, re.sub(value, "{id}", text[start:end], flags=re.I)
-
-
-class Voice:
-    """The language and the width of punctuation in which to join a brief's words."""
-
-    def __init__(self, document: Document, language: str) -> None:
-        sample = document.text[:30_000]
-        self.language = language or ("zh" if is_chinese(sample) else "en")
-        wide = sum(map(sample.count, "：；，（"))
-        self.wide = self.language == "zh" and wide >= len(re.findall(r"[:;,(](?<=[^\0-~].)", sample))
-        phrases = document.rules.phrases(self.language)
-        self.phrases = {key: value.translate(_WIDE) if self.wide else value for key, value in phrases.items()}
-
-    def say(self, phrase: str, value: str = "") -> str:
-        return self.phrases[phrase].replace("{}", value)
-
-    def join(self, claims: Iterable[str]) -> str:
-        text = ""
-        for claim in claims:
-            sentence = self.language == "en" and claim[:1].isupper()
-            text += (". " if sentence else self.say("clause")) * bool(text) + claim
-        return (
-            _NARROW_BESIDE_HAN.sub(lambda mark: mark[0].strip().translate(_WIDE), text)
-            if self.wide and "`" not in text
-            else text
-        )
-
-    def warning(self, wording: Wording) -> str:
-        """The caveats, the deadline and the cross-references, as plain text."""
-        asides = self.say("aside", self.join(wording.asides)) if wording.asides else ""
-        return f"⚠ {self.join(wording.caveats)}{asides}" if wording.caveats else ""
-
-    def statement(self, wording: Wording) -> str:
-        """The claims, and the cross-references if no caveat carries them."""
-        claims = self.join(wording.claims)
-        if wording.asides and not wording.caveats:
-            if not claims or claims.endswith((")", "）")):
-                return self.join([*wording.claims, *wording.asides])
-            return claims + self.say("aside", self.join(wording.asides))
-        return claims
 
 
 @dataclass
@@ -140,7 +71,7 @@ class Shape:
         self.voice, self.citations = voice, document.rules.citations
         self.rules = document.rules
         self.own = [_Sample.of(document.body(block)[:3000]) for block in blocks]
-        self._cites: dict[str, tuple[str, bool]] = {}
+        self._cites: dict[str, list[list[tuple[str, bool]]]] = {}
         self._document, self._wider = document, wider
         self.name = commonest((sample.name or "{name}" for sample in self.own), "**{name}**")
         self.alike = [sample for sample in self.own if sample.name == self.name]
@@ -167,23 +98,26 @@ class Shape:
         # After a bare space the neighbours go on with a verb, which a key point may not.
         if found == " " and not self.name_end and "{link}" not in self.name:
             return self.voice.say("colon")
+        if found in (":", ",", ".") and self.voice.language == "en":
+            return f"{found} "
         return f" {found}" if not aside and found[0] in "—–-·" else found
 
     @cached_property
     def _all(self) -> list[_Sample]:
         return self.own + [_Sample.of(self._document.body(block)[:3000]) for block in self._wider()]
 
-    def _cite(self, kind: str) -> tuple[str, bool]:
+    def _cite(self, citation: Citation) -> tuple[str, bool]:
         """How the neighbours cite that kind, and whether in brackets after the name."""
+        kind = citation.kind
         if kind not in self._cites:
-            self._cites[kind] = (
-                self._seen_cite(kind, self.own)
-                or self._seen_cite(kind, self._all)
-                or (("<{id}>", False) if kind == URL else (self.rules.kinds[kind].cite, True))
-            )
-        return self._cites[kind]
+            self._cites[kind] = [self._seen_cites(kind, samples) for samples in (self.own, self._all)]
+        usable = (
+            one for seen in self._cites[kind] for one in seen if is_reusable(one[0], citation, self.rules)
+        )
+        return next(usable, ("<{id}>", False) if kind == URL else (self.rules.kinds[kind].cite, True))
 
-    def _seen_cite(self, kind: str, samples: list[_Sample]) -> tuple[str, bool] | None:
+    def _seen_cites(self, kind: str, samples: list[_Sample]) -> list[tuple[str, bool]]:
+        """Commonest first."""
         seen = []
         for sample in samples:
             found = (
@@ -207,14 +141,15 @@ class Shape:
                         + template
                         + ({"(": ")", "（": "）"}.get(sample.text[lead.start()], ""))
                     )
-                seen += [(template, beside_name)] if "{id}" in template else []
-        (template, beside_name), count = next(iter(Counter(seen).most_common(1)), (("", False), 0))
-        # A link text that differs from entry to entry is that entry's own.
-        if count and (
-            count > 1 or "](" not in template or re.match(r"\[+(?:\w{1,8}|[^\]]*\{id\})\]", template)
-        ):
-            return template, beside_name
-        return None
+                seen += [(template, beside_name)] * ("![" not in template)
+        return [one for one, _ in Counter(seen).most_common()]
+
+    @cached_property
+    def _venue(self) -> str:
+        """What the neighbours say of a preprint after its link, as in "Arxiv 2026.", less the year."""
+        said = [_VENUE.search(plain(sample.text)) for sample in self._all if "arxiv.org/" in sample.text]
+        found = [f"{match[1]}{{}}{match[2]}" for match in said if match]
+        return commonest(found, "") if len(found) > 2 and 3 * len(found) > len(said) else ""
 
     def write(self, wording: Wording, indent: int) -> list[str]:
         voice = self.voice
@@ -226,13 +161,13 @@ class Shape:
         )
         style = self.name if linked else re.sub(r"\[(.*)\]\(\{link\}\)", r"\1", self.name)
         name = inline(wording.name, tildes)
-        name = name.replace("[", r"\[").replace("]", r"\]").replace("\\\\]", r"\]") if linked else name
+        name = link_text(name) if linked else name
         name += self.name_end if not is_punctuation(name[-1]) or self.name_end in ":：" else ""
         head = fill(style, name=name, link=address(self.citations.link(linked)) if linked else "")
         beside, trailing = list[str](), list[str]()
         for citation in cited:
             if citation != linked:
-                template, beside_name = self._cite(citation.kind)
+                template, beside_name = self._cite(citation)
                 text = fill(template, id=address(citation.value) if "](" in template else citation.value)
                 (beside if beside_name else trailing).append(text)
         beside = [
@@ -244,7 +179,11 @@ class Shape:
             opener, closer = next((s.aside for s in self.alike if s.aside), None) or next(
                 (s.aside for s in self._all if s.aside), default
             )
+            # In English text, a bracket that touches a name is a call's.
+            opener = " (" if opener == "(" and voice.language == "en" else opener
             head += opener + " · ".join(beside) + closer
+        if linked and linked.kind == "arxiv" and linked.value[:2].isdigit() and self._venue and self.stop:
+            trailing.insert(0, self._venue.format(f"20{linked.value[:2]}"))
         body = self._body(wording, trailing, tildes)
         if not body:
             return [line_start(head)]

@@ -8,7 +8,7 @@ from docgraft.document.facts import Facts
 from docgraft.document.sections import Section
 from docgraft.ledger import Memory
 from docgraft.plan.holds import Bar
-from docgraft.plan.shapes import Voice
+from docgraft.plan.voice import Voice
 from docgraft.plan.work import Work
 from docgraft.text import shorten, tokens
 
