@@ -175,7 +175,7 @@ class Hub:
                 .replace(self.address.token, "***")
                 .strip()[:300]
             )
-            message = f"the forge answered {error.status} to {what}: {said}"
+            message = f"the forge answered {error.status} to {what}: {said.rstrip('.')}."
             if error.status >= 500 or error.status == 429 or "rate limit" in said.lower():
                 raise RemoteError(f"{message} Run again later; the next run finishes the work.") from None
             raise Refused(
@@ -304,7 +304,7 @@ def _advice(status: int) -> str:
     return {
         401: " The token is wrong or has expired: set GITHUB_TOKEN again.",
         403: " The token needs `contents: write`, `pull-requests: write` and `statuses: write`.",
-        404: " Check GITHUB_REPOSITORY, and that the token can see that repository.",
+        404: " Check the repository's name, that its base is pushed, and that the token can see it.",
     }.get(status, "")
 
 

@@ -5,8 +5,20 @@ import unicodedata
 import pytest
 
 from docgraft.brief.reader import read_brief
+from docgraft.checks.brief import check_brief
 from docgraft.ledger import Decision
-from support import RULES, STORAGE, STORAGE_BRIEF, added, brief_of, fixture, item, plan_of, reading_of
+from support import (
+    RULES,
+    STORAGE,
+    STORAGE_BRIEF,
+    added,
+    brief_of,
+    facts_of,
+    fixture,
+    item,
+    plan_of,
+    reading_of,
+)
 
 DOCUMENT = fixture(STORAGE)
 SPEECH = fixture("inbox/digest/2026-03-03-speech-e1prep.txt")
@@ -73,10 +85,38 @@ def test_several_items_in_one_increment_each_get_their_own_target(body):
         ("§1.1 after Millrace, and §1.2 after Hearth", [("1.1", "Millrace"), ("1.2", "Hearth")]),
         ('§1.1, add "as §1.3 does"', [("1.1", None)]),
         ("Caching, after Hearth", [("Caching", "Hearth")]),
+        ("3 Safety (after Ripple 2.4) and 2.1 Codecs", [("3", "Ripple 2.4"), ("2.1", None)]),
+        ("1.1 Compaction, after Millrace. Also add O3: Is it so?", [("1.1", "Millrace")]),
+        ("Section I.B, plus a short mention in Section II after Hearth", [("I.B", None), ("II", "Hearth")]),
+        ("§三 安全，Hearth 之后。", [("3", "Hearth")]),
+        ("§1.1. It is no cache, so not §1.2", [("1.1", None)]),
     ],
 )
 def test_several_targets_on_a_line(line, wanted):
     assert targets(f"增量 1 · Weir\n\n要点:慢写\n\n建议归入:{line}\n") == {"Weir": wanted}
+
+
+@pytest.mark.parametrize("shape", ["{}: {}", "- **{}**: {}", "**{}:**\n- {}", "#### {}\n{}", "{}:\n  • {}"])
+@pytest.mark.parametrize(
+    ("points", "placement"),
+    [("Key findings", "Where it goes"), ("主要发现", "建议落点"), ("Lowdown", "Home"), ("干货", "安放")],
+)
+def test_unknown_labels_are_read_by_their_words_or_by_what_follows(shape, points, placement):
+    fields = [
+        ("Source", "arXiv:2603.90001"),
+        (points, "Cuts stalls by 40%"),
+        (placement, "§1.1 after Millrace"),
+    ]
+    brief = "### Increment 1 · Weir\n\n" + "\n\n".join(shape.format(*field) for field in fields)
+    (one,) = reading_of(brief).brief.all_items()
+    assert [point.rpartition(": ")[2] for point in one.points] == ["Cuts stalls by 40%"]
+    assert targets(brief) == {"Weir": [("1.1", "Millrace")]}
+
+
+def test_key_points_own_label_is_no_field():
+    brief = "Increment 1: Weir\nSource: x\nKey points:\nTarget hardware: any flash disk\nSpeed: 4.6× faster\n"
+    (one,) = reading_of(brief).brief.all_items()
+    assert (len(one.points), one.placements) == (2, [])
 
 
 def english(*parts):
@@ -113,6 +153,24 @@ def test_register_entry_that_belongs_to_no_item_is_an_item():
         "- **O2** Is flash wear worth modelling?",
     )
     assert [one.code for one in plan.findings] == ["renumbered"]
+
+
+@pytest.mark.parametrize(
+    "line", ["D1 is unchanged.", "D1: no new evidence", "D1 仍无进展", "矛盾 ①(沿用 D1):写放大"]
+)
+def test_remark_on_an_old_dispute_opens_no_new_one(line):
+    assert "D2" not in plan_of(DOCUMENT, english(WEIR, f"## Contradictions\n\n- {line}")).patch.text
+
+
+def test_new_id_that_no_item_has_is_a_finding():
+    brief = english(WEIR, "## Citable ids\n\nNew arXiv ids: 2603.90001, 2603.90002")
+    findings = check_brief(reading_of(brief), facts_of(DOCUMENT), RULES)
+    assert [one.code for one in findings if "2603.90002" in one.message] == ["lists-disagree"]
+
+
+def test_brief_full_of_paths_keeps_its_language():
+    sources = " ".join(f"inbox/scout/2026-03-03-{n}-morning-reading.md" for n in range(30))
+    assert reading_of(f"增量 1 · Weir\n\n来源:{sources}\n\n要点:写停顿减少 40%\n").brief.language == "zh"
 
 
 def test_closing_a_dispute_adds_a_dated_note_once():

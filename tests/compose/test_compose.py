@@ -46,6 +46,7 @@ def test_real_day_gives_the_labelled_items_and_nothing_else(october):
     assert "1.(3)" in [sections["2610.03394"]["section"], *sections["2610.03394"]["candidates"]]
     text = docgraft("brief", "--date", "2026-10-06", cwd=october).out
     assert "+90% 对 -90%" in text
+    assert "· 新增 EdgeAgent、" in docgraft("diff", "--date", "2026-10-06", cwd=october).out
     assert not any(word in text for word in [*wanted["outside_window"], "2610.00418", "2610.05871"])
 
 
@@ -180,6 +181,8 @@ def test_time_comes_from_the_name_and_the_first_lines(name, text, moment):
         "| paper | id | summary |\n|-|-|-|\n| Weir | 2603.97001 | Slows writers |",
         "---\ntitle: Weir\narxiv: 2603.97001\n---\n\nSlows writers.",
         "# Weir\n\n- arXiv:2603.97001\n\n## TLDR\n\nSlows writers.",
+        "# News\n\n**Weir**: Slows writers. https://arxiv.org/abs/2603.97001",
+        "# Weir\n\nPaper: arXiv 2603.97001v2\n\nSlows writers.",
         "**Weir**\narXiv:2603.97001\n- Slows writers",
     ],
 )
@@ -190,6 +193,24 @@ def test_paper_reads_the_same_in_any_layout(note):
         ["2603.97001"],
         ["Slows writers"],
     )
+
+
+@pytest.mark.parametrize(
+    ("note", "ids"),
+    [
+        (
+            "---\ntags: [storage]\n---\n# Weir\n\nPaper: 2603.97001\n\nThrottles greedy tenants.",
+            ["2603.97001"],
+        ),
+        ("---\ntags: [speech]\n---\n# Weir\n\nPaper: 2603.97001\n\nThrottles greedy tenants.", []),
+        ("- **Orbis recalls the Gull drive**: Owners get free spare parts from their dealers.", ["orbis"]),
+        ("- **Orbis hires a chef**: Owners get free lunches from their dealers.", []),
+    ],
+)
+def test_short_document_takes_what_a_tag_or_a_headline_ties_to_it(note, ids, tmp_path):
+    document = "# Storage\n\n## Hardware\n\n- **Orbis Gull**: Cheap.\n"
+    write(tmp_path, {STORAGE: document, "inbox/a/2026-03-04-1000-note.md": note})
+    assert [key.partition("-")[0] for key in proposed(tmp_path)] == ids
 
 
 def test_news_is_merged_by_link_and_by_name_and_disagreement_is_reported(base):

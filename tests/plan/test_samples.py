@@ -12,3 +12,17 @@ def test_loosely_written_brief_on_a_document_of_every_shape(language, expected, 
     docgraft("apply", *arguments)
     assert docgraft("diff", *arguments).out == ""
     assert docgraft("check", "doc.md", "--json").json["findings"] == []
+
+
+@pytest.mark.parametrize("name", sorted(path.parent.name for path in ROOT.glob("tests/samples/*/doc.md")))
+def test_brief_from_another_writer_gives_its_patch_and_findings(name, expected, tmp_path):
+    """Each is made up, by a model that had read the design but not the code."""
+    folder = ROOT / "tests/samples" / name
+    brief = next(folder.glob("brief.*"))
+    write(tmp_path, {path.name: path.read_bytes() for path in (brief, folder / "doc.md")})
+    arguments = (brief.name, "--doc", "doc.md")
+    ran = docgraft("diff", *arguments)
+    expected(f"tests/expected/{name}.diff", ran.err + "\n" + ran.out)
+    docgraft("apply", *arguments)
+    assert docgraft("diff", *arguments).out == ""
+    assert docgraft("check", "doc.md", "--json").json["findings"] == []

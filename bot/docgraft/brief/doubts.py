@@ -3,14 +3,16 @@
 import re
 
 from docgraft.brief.jargon import CLAUSES, PIECES, Cleaner, find_deadline, trim, without_deadline
+from docgraft.brief.labels import split_label
 from docgraft.brief.model import Doubt, RegisterEntry
 from docgraft.brief.nodes import Node
-from docgraft.brief.outline import Outline, split_label
+from docgraft.brief.outline import Outline
 from docgraft.brief.placements import definitions
 from docgraft.rules import Rules
 from docgraft.text import HAN, coverage, enclosed, fold, narrow, numeral, outer, split, width
 
 REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 矛盾 ②
+_NUMBERED_ASIDE = r"\([^()]*(?:<<number_as>>|<<new>>|<<carried>>)[ :]*"  # (建议登记为 D3), (沿用 D2)
 _SEGMENTS = re.compile(r" \+ |(?<=\))\+ ?|[;。]| · ")
 _MOST_ON_A_LINE = 50
 _DETAIL_WIDTH = 200
@@ -65,11 +67,14 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
     ).match(fold(text))
     start = opening.end() if opening else 0
     if label and label.start() <= start + 1:
-        doubt.label, start = f"{rules.series[rules.series_of(label)].prefix}{label[2]}", label.end()
+        doubt.label, start = _spelled(label, rules), label.end()
+    elif label and rules.pattern(_NUMBERED_ASIDE).fullmatch(fold(text), start, label.start()):
+        doubt.label, start = _spelled(label, rules), fold(text).find(")", label.end()) + 1 or label.end()
     title = re.sub(r"^ ?[(（][^()（）]{1,16}[)）]", "", text[start:])
+    marks = text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]
     if is_closed(text, rules):
         doubt.status = "closed"
-    elif rules.has("carried", text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]):
+    elif rules.has("carried", marks) or (doubt.label and _is_remark(text[:start], title, rules)):
         doubt.status = "carried"
     status = rules.pattern(r"\W*(?:<<closed>>|<<carried>>) ?[:,]").match(fold(title))
     title = title[status.end() :] if status else title
@@ -77,6 +82,16 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
     doubt.title = without_deadline(cleaner.clean(title.replace("⚠", "")), rules).removesuffix("矛盾")
     doubt.detail = _detail(doubt.title, body, cleaner)
     return doubt
+
+
+def _spelled(label: re.Match[str], rules: Rules) -> str:
+    return f"{rules.series[rules.series_of(label)].prefix}{label[2]}"
+
+
+def _is_remark(opening: str, rest: str, rules: Rules) -> bool:
+    """Whether a line only speaks of a number, as in "D1 is unchanged", and gives it no wording."""
+    speaks = rules.pattern(r" <<auxiliary>>|\W*<<unchanged>>").match(fold(rest))
+    return bool(speaks) and not rules.has("new", opening)
 
 
 def is_closed(text: str, rules: Rules) -> bool:

@@ -11,6 +11,9 @@ from docgraft.rules import Rules
 from docgraft.text import bare, enclosed, fold, mentions, outer, split, squeeze, tokens, words
 
 _SEGMENTS = re.compile(r" ?· | [|—–-] |——")
+_AFTER_NAME = re.compile(r"[!-+\--~]+(?: [!-+\--~]+){0,2},(?=[^\x00-\x7f])")  # JuryMix，用多个小裁判…
+_LETTERED = re.compile(r"^[(（]?[a-h][)）] ?")  # (a)
+_CITED = re.compile(r"\d{4}\.\d{4}|10\.\d{4}|cve-\d")
 _ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")
 
 
@@ -48,7 +51,7 @@ def read_head(text: str, cleaner: Cleaner) -> Head:
         segment = cleaner.clean(segment)
         if head.name:
             rest.append(without_citations(segment, rules))
-        elif not cleaner.is_process(segment):
+        elif not cleaner.is_process(segment) and not rules.is_word(segment, "jargon_weak"):
             head.name, after = _name(segment, head, rules)
             rest.append(after)
     for piece in filter(None, rest):
@@ -59,6 +62,10 @@ def read_head(text: str, cleaner: Cleaner) -> Head:
             head.summary = piece
     head.caveats += [detail for detail in head.details if rules.has("caveat", detail)]
     head.details = [detail for detail in head.details if detail not in head.caveats]
+    if not head.name and head.ids and not head.summary and head.details:
+        # CVE-2026-1234 (Quaystone, CVSS 9.3)
+        head.name, *more = re.split(r", |，", head.details[0])
+        head.details[:1] = more
     if not head.name and head.ids:
         head.name, head.summary = (head.summary, "") if head.summary else (head.ids[0].value, "")
     return head
@@ -77,7 +84,9 @@ def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
     name = without_citations(segment, rules)
     if colon := re.search(r": |(?<![a-z\d]):|:(?=[^\x00-\x7f])", outer(name)):
         name, after = name[: colon.start()], f"{name[colon.end() :]} {after}"
-    name = trim(name)
+    elif comma := _AFTER_NAME.match(fold(name)):
+        name, after = name[: comma.end() - 1], f"{name[comma.end() :]} {after}"
+    name = re.sub(r"(?<=[a-z\d]{3})\.$", "", _LETTERED.sub("", trim(name)))
     return name[1:-1] if enclosed(name) == ((0, len(name)),) else name, trim(after)
 
 
@@ -88,7 +97,13 @@ def split_head(node: Node) -> tuple[str, str]:
     if node.bold and node.bold in text:
         start = text.index(node.bold) + len(node.bold.rstrip(":："))
         if masked[start:].strip() and not masked[start:].lstrip().startswith(("(", ":", "·")):
-            return text[:start], trim(text[start:])
+            return text[:start], trim(text[start:].lstrip().removeprefix("- "))
+    # In "Name (id) does this", the name ends with its bracket.
+    for begin, end in enclosed(text)[:2]:
+        own = (start and not text[start:begin].strip()) or _CITED.search(fold(text[begin:end]))
+        goes_on = re.match(r" [a-z]|\. ", text[end : end + 2])
+        if own and goes_on and ":" not in masked[start:begin] and begin < 120:
+            return text[:end], text[end:].lstrip(". ")
     for colon in re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = | [—–] ").finditer(masked, start):
         following = re.split(r"[:(]", masked[colon.end() :], maxsplit=1)[0]
         subtitle = text[colon.end() : colon.end() + len(following)].split()

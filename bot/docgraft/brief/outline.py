@@ -1,14 +1,15 @@
-"""Find a brief's parts, its increments, and each increment's labelled fields."""
+"""Find a brief's parts and its increments."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from docgraft.brief.fields import Field, read_fields, unglued
+from docgraft.brief.labels import field_of, likely_field
 from docgraft.brief.nodes import Node
 from docgraft.rules import Rules
 from docgraft.text import fold, numeral, outer
 
 PARTS = ("holds", "sources", "doubts", "ids", "increments", "priorities", "other")
-FIELDS = ("source", "link", "points", "placement", "ids", "confidence", "caveat", "routing", "relation")
 _INCREMENT = (
     r"[^\w]{0,6}(?:\d{1,2}(?:\.\d{1,2})?[.、]? )?<<increment>> ?#?(?P<number><<ordinal>>)(?! "
     r"?<<counter>>[^目])"
@@ -16,7 +17,6 @@ _INCREMENT = (
 _PLAIN_PART = re.compile(
     r"(?P<major>[〇零一二三四五六七八九十]{1,3}、|[ivx]{1,4}\. )|\d{1,2}\.\d{1,2} (?=\D)"
 )
-_FIELD = "[^\\w]{0,4}(?:" + "|".join(f"(?P<{name}><<field_{name}>>)" for name in FIELDS) + ")"
 
 
 @dataclass
@@ -26,14 +26,6 @@ class Part:
     rank: int
     parent: "Part | None" = None
     nodes: list[Node] = field(default_factory=list)
-
-
-@dataclass
-class Field:
-    name: str  # one of FIELDS
-    label: Node
-    nodes: list[Node] = field(default_factory=list)
-    owner: Node | None = None  # the key point that it is nested in
 
 
 @dataclass
@@ -60,35 +52,6 @@ class Outline:
         return [node for part in self.parts if part.kind in kinds for node in part.nodes]
 
 
-def split_label(node: Node) -> tuple[str, str]:
-    """The folded label that a node starts with, less any bracket after it, and the text that follows."""
-    masked = outer(node.text[:200])
-    colon = re.search(r":(?!//)|(?<= )=|(?<= )[—–](?= )", masked)
-    end, start = (colon.start(), colon.end()) if colon else (len(masked), len(node.text))
-    if (
-        node.bold
-        and (bold := node.text.find(node.bold) + len(node.bold)) < end
-        and masked[bold:].lstrip()[:1] != "("
-    ):
-        end = start = bold
-    if masked[:end].endswith(("arxiv", "doi")) and node.text[start : start + 1].isdigit():
-        return "", node.text  # arXiv:2609.12551 is an id, not a label
-    return re.sub(r" ?\(\0*\)? ?$", "", masked[:end]).strip(), node.text[start:].strip()
-
-
-def field_of(node: Node, rules: Rules) -> str | None:
-    label = (
-        split_label(node)[0] if node.kind != "row" else fold(node.cells[0]) if len(node.cells) == 2 else ""
-    )
-    if not label or len(label) > 100:
-        return None
-    if match := rules.pattern(_FIELD).fullmatch(label):
-        return match.lastgroup
-    if rules.is_word(label, "role_primary", "role_secondary"):
-        return "role"
-    return "relation" if rules.pattern("<<relation_label>>").fullmatch(label) else None
-
-
 def read_outline(nodes: list[Node], rules: Rules) -> Outline:
     parts = [Part("header", None, 0)]
     chunks: list[Chunk] = []
@@ -104,10 +67,11 @@ def read_outline(nodes: list[Node], rules: Rules) -> Outline:
             chunk = None
             continue
         elif chunk:
-            chunk.nodes += _unglued(node, rules)
+            chunk.nodes += unglued(node, rules)
         parts[-1].nodes.append(node)
     for chunk in chunks:
-        chunk.fields = _fields(chunk.nodes, rules)
+        chunk.title = re.sub(r" ?｜ ?|(?<=\S)\|(?=\S)", " · ", chunk.title)
+        chunk.fields = read_fields(chunk.nodes, rules)
     return Outline(nodes, parts, chunks)
 
 
@@ -125,7 +89,7 @@ def _increment(
             or (node.kind == "heading" and not seen)
             or _has_fields(nodes, index, rules)
         ):
-            title = node.text[match.end() :].lstrip(" ·:：.、—–-|)）】]")
+            title = node.text[match.end() :].lstrip(" ·:：.、—–-|｜)）】]")
             return Chunk(numeral(match["number"]) or seen + 1, node, title)
         return None
     # Under the increments' own heading, a title needs no word "increment" if fields follow it.
@@ -134,7 +98,10 @@ def _increment(
     peer = current is None or (current.head.kind, current.head.depth) == (node.kind, node.depth)
     if current and (rules.has("increment", current.head.text[:20]) or node.kind == "heading"):
         peer = peer and node.kind == "heading" and node.level == current.head.level
-    if inside and titled and peer and not field_of(node, rules) and _has_fields(nodes, index, rules):
+    fits = (inside and titled and _has_fields(nodes, index, rules)) or _heads_fields(
+        nodes, index, part, rules
+    )
+    if peer and fits and not field_of(node, rules):
         return Chunk(seen + 1, node, re.sub(r"^(?:\d{1,2}[.、)]\d{0,2} |[①-⑳] ?)", "", node.text))
     return None
 
@@ -144,8 +111,22 @@ def _has_fields(nodes: list[Node], index: int, rules: Rules) -> bool:
         if field_of(node, rules):
             return True
         if node.kind == "heading" or rules.pattern(_INCREMENT).match(fold(node.text[:40])):
-            break
+            return False
     return False
+
+
+def _heads_fields(nodes: list[Node], index: int, part: Part, rules: Rules) -> bool:
+    """Wherever it stands, a heading with a placement and another field below it is an increment's."""
+    head, found = nodes[index], set[str | None]()
+    if head.kind != "heading" or not index or (part.kind in ("doubts", "holds") and head.level > part.rank):
+        return False
+    for node in nodes[index + 1 : index + 60]:
+        name = field_of(node, rules) or likely_field(node, rules)
+        titles = node.kind == "heading" and (node.level <= head.level or not name)
+        if titles or rules.pattern(_INCREMENT).match(fold(node.text[:40])) or not (name or found):
+            break
+        found.add(name)
+    return "placement" in found and bool(found & {"source", "points"})
 
 
 def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, rules: Rules) -> Part | None:
@@ -194,92 +175,3 @@ def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, 
     return Part(
         kind or (parent.kind if parent and parent.kind != "increments" else "other"), node, rank, parent
     )
-
-
-def _unglued(node: Node, rules: Rules) -> list[Node]:
-    """Saving a rendered page joins `来源:…` and `要点:…` into one line."""
-    if node.kind != "text" or not field_of(node, rules):
-        return [node]
-    label = rules.pattern(
-        r" (?=(?:<<field_points>>|<<field_placement>>|<<field_confidence>>|<<relation_label>>)(?:\(\0*\))?:)"
-    )
-    starts = [m.end() for m in label.finditer(outer(node.text[:4000])) if _starts_label(node.text[m.end() :])]
-    starts = [start for start in starts if start > len(node.text) - len(split_label(node)[1])]
-    spans = zip([0, *starts], [*starts, len(node.text)], strict=True)
-    return [node.with_text(node.text[start:end]) for start, end in spans] if starts else [node]
-
-
-def _starts_label(text: str) -> bool:
-    return (
-        text[0].isupper()
-        and " " not in text.partition(":")[0].rpartition(" ")[0]
-        and len(text.partition(":")[0]) < 24
-    ) or (not text[0].isascii() and (text[0] == "与" or " " not in fold(text[:12]).partition(":")[0]))
-
-
-def _fields(nodes: list[Node], rules: Rules) -> list[Field]:
-    """Labels decide where a field ends, since plain text does not keep the indents."""
-    fields: list[Field] = []
-    current: Field | None = None
-    nested: Field | None = None
-    point: Node | None = None
-    for node in nodes:
-        name = field_of(node, rules)
-        in_points = current is not None and current.name == "points"
-        if nested and (node.depth <= nested.label.depth or node.kind == "heading"):
-            nested = None
-        within = in_points and point is not None and node.depth > point.depth and node.kind != "row"
-        if name == "role" and (nested or current) and (nested or current or fields[-1]).name == "placement":
-            name = None
-        if name == "points" and within:
-            node, name = node.with_text(split_label(node)[1]), None
-        if name:
-            value = node.cells[1] if node.kind == "row" else split_label(node)[1]
-            first = [node] if name == "role" else [node.with_text(value)] if value else []
-            fields.append(
-                Field("placement" if name == "role" else name, node, first, point if within else None)
-            )
-            if node.kind == "row" and first:
-                first[0].kind, first[0].depth = "text", -1
-            # A label among a list's own bullets interrupts the key points without ending them.
-            aside = (
-                in_points
-                and current is not None
-                and node.listed
-                and node.depth > current.label.depth
-                and value
-            )
-            current, nested = (current, fields[-1]) if within or aside else (fields[-1], None)
-            point = point if nested else None
-            continue
-        if not current:
-            fields.append(current := Field("points", node.with_text("")))
-        node, inline = (
-            _inline_placement(node, rules) if current.name == "points" and not nested else (node, None)
-        )
-        (nested or current).nodes.append(node)
-        if (
-            not nested
-            and current.name == "points"
-            and node.kind != "row"
-            and (not point or node.depth <= point.depth)
-        ):
-            point = node if node.listed or node.kind == "heading" or node.bold else point
-        if inline:
-            fields.append(Field("placement", inline, [inline], point))
-    return fields
-
-
-def _inline_placement(node: Node, rules: Rules) -> tuple[Node, Node | None]:
-    """A key point that ends with "建议归入 §2.2", as the point and its placement."""
-    said = (
-        rules.pattern(r"(?<=[ ,;.。(—])<<field_placement>>:? ?(?=§|section |第 ?\d)").search(fold(node.text))
-        if node.kind != "row"
-        else None
-    )
-    if not said:
-        return node, None
-    rest = node.text[said.end() :].rstrip("。.")
-    bracketed = fold(node.text[said.start() - 1]) == "("
-    point = replace(node, text=node.text[: said.start() - bracketed].rstrip(" ,，;；—"))
-    return point, node.with_text(rest[:-1] if bracketed else rest)

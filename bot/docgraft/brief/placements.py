@@ -2,12 +2,13 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from docgraft.brief.jargon import Cleaner, find_deadline, trim
+from docgraft.brief.labels import split_label
 from docgraft.brief.model import Placement, RegisterEntry
 from docgraft.brief.nodes import Node
-from docgraft.brief.outline import split_label
 from docgraft.numbering import split_number
 from docgraft.rules import Rules
 from docgraft.text import enclosed, fold, narrow, outer
@@ -15,12 +16,17 @@ from docgraft.text import enclosed, fold, narrow, outer
 _QUOTES = '"“「『'
 _ROLE = r"(?:(?P<primary><<role_primary>>)|<<role_secondary>>)(?: ?\d)?"
 _FILE = r"`?[\w./-]*?(?P<file>[\w.-]{1,80})\.md`? ?"
+_TALK = r"(?:(?:<<placement_talk>>|<<add>>|<<role_secondary>>|<<not_yet>>|归入|放入) ?){0,8}"
 _BEFORE_TARGET = (
-    rf"(?: ?{_ROLE} ?[:→]? ?)?(?:(?P<subject>[^§;:→]{{1,80}}?) ?(?:→|->|:) ?)?(?:{_FILE})?(?:(?:in|to"
-    r"|under|归入|放入|写入) ?)?"
+    rf"(?: ?{_ROLE} ?[:→]? ?)?(?:(?P<subject>[^§;:→]{{1,80}}?) ?(?:→|->|:) ?)?(?:{_FILE})?{_TALK}"
+)
+_SENTENCE_END = re.compile(
+    r"[;。] ?|(?<=[^\d ])\. |(?<=\d)\. (?=also|add)|, (?=and |also |plus )|,(?=另|并|同时)"
 )
 _BETWEEN = re.compile(r"[;。+、,/]| and | & |和|以及|及|(?<=\.) ")
-_TITLE_END = re.compile(r" ?(?:→|->|[:(,;\"“「⚠]| [·—–-] |(?<= )在| (?:after|before|below|following) |\.$)")
+_TITLE_END = re.compile(
+    r" ?(?:→|->|[:(,;\"“「⚠]| [·—–-] |(?<= )在| (?:after|before|below|following) |\.$|(?<=[a-z]{3})\. |。)"
+)
 
 
 @dataclass
@@ -95,8 +101,9 @@ def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
 def read_targets(nodes: list[Node], cleaner: Cleaner) -> list[Target]:
     targets: list[Target] = []
     for line, text in _lines(nodes, cleaner.rules):
-        for segment in _segments(text, cleaner.rules):
-            targets += _targets(segment, line, cleaner)
+        for segment in _segments(_signed(text, cleaner.rules), cleaner.rules):
+            for part in _apart_from_registers(segment, cleaner):
+                targets += _targets(part, line, cleaner)
     return targets
 
 
@@ -116,6 +123,28 @@ def _lines(nodes: list[Node], rules: Rules) -> list[tuple[int, str]]:
         else:
             lines.append((node, text))
     return [(node.line, text) for node, text in lines]
+
+
+def _signed(text: str, rules: Rules) -> str:
+    """A line that starts with a section's bare number, with a § before each such number."""
+    masked = outer(text)
+    first = rules.pattern(rf"\W{{0,3}}{_BEFORE_TARGET}(?=<<bare_section>>)").match(masked)
+    if not first or section_references(text, rules) or masked[first.end() - 1 : first.end()].isalnum():
+        return text
+    later = rules.pattern(
+        rf"(?:[;。+、和及]|\. | and | / ) ?{_BEFORE_TARGET}(?<![a-z\d.])(?=<<bare_section>>)"
+    )
+    starts = [first.end(), *(match.end() for match in later.finditer(masked, first.end() + 2))]
+    return "§".join(text[a:b] for a, b in itertools.pairwise([0, *starts, len(text)]))
+
+
+def _apart_from_registers(segment: str, cleaner: Cleaner) -> list[str]:
+    """A target, and then a request for a register entry in a sentence of its own."""
+    rules = cleaner.rules
+    ends = _SENTENCE_END.finditer(outer(segment)) if definitions(segment, 0, cleaner) else ()
+    labels = [label.start() for label in rules.label.finditer(narrow(segment))]
+    cut = next((end for end in reversed(list(ends)) if labels and end.end() <= labels[0]), None)
+    return [segment[: cut.start()], segment[cut.end() :]] if cut else [segment]
 
 
 def _segments(text: str, rules: Rules) -> list[str]:
@@ -148,7 +177,8 @@ def _segments(text: str, rules: Rules) -> list[str]:
 
 def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     rules = cleaner.rules
-    if entries := definitions(segment, line, cleaner):
+    asides = (segment[a + 1 : b - 1] for a, b in enclosed(segment) if fold(segment[a]) == "(")
+    if entries := definitions(segment, line, cleaner) or _defined_in(asides, line, cleaner):
         return [Target(register=entry) for entry in entries]
     role = rules.pattern(rf"\W{{0,3}}{_ROLE} ?[:→] ?").match(fold(segment))
     target = Target(primary=bool(role and role["primary"]), deadline=find_deadline(segment, rules))
@@ -186,6 +216,17 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
         target.placement.section = ""
     _wording(target, target.placement, rest, cleaner)
     return [target]
+
+
+def _defined_in(asides: Iterable[str], line: int, cleaner: Cleaner) -> list[RegisterEntry]:
+    """As in `§4 开放问题(候选 O4:…)`."""
+    opens = cleaner.rules.pattern(r"(?:<<new>>|<<add>>) ?")
+    asking = (
+        text
+        for text in asides
+        if (word := opens.match(fold(text))) and cleaner.rules.label.match(narrow(text), word.end())
+    )
+    return [entry for text in asking for entry in definitions(text, line, cleaner)]
 
 
 def _bracketed_anchor(rest: str, rules: Rules) -> re.Match[str] | None:

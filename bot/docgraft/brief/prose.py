@@ -2,33 +2,35 @@
 
 import datetime as dt
 import re
+from typing import Literal
 
 from docgraft.brief.doubts import entry_for, read_doubts, requests
 from docgraft.brief.items import ItemReader
 from docgraft.brief.jargon import Cleaner, find_deadline, trim
+from docgraft.brief.labels import split_label
 from docgraft.brief.model import Brief, Doubt, Hold, Increment, Item, Reading, RegisterEntry
 from docgraft.brief.names import Names, position, without_citations, without_name
 from docgraft.brief.nodes import Node, read_nodes
-from docgraft.brief.outline import Chunk, Outline, read_outline, split_label
+from docgraft.brief.outline import Chunk, Outline, read_outline
 from docgraft.brief.placements import section_references
 from docgraft.dates import TIME, find_dates, readings
 from docgraft.errors import DocgraftError
 from docgraft.findings import finding
 from docgraft.rules import Rules
-from docgraft.text import bare, coverage, enclosed, fold, is_chinese, narrow, outer, split, width
+from docgraft.text import HAN, bare, coverage, enclosed, fold, is_chinese, narrow, outer, split, width
 
 _TOPIC = (
     r"\W*(?P<a>[^\W_][\w.-]*?)(?: ?[·|:—–] ?| - | )(?:.{0,6})<<brief_title>>|.*<<brief_title>>(?: ?[·"
     r"|:—–] ?| - | for )(?P<b>[a-z][\w-]*)"
 )
-_BASELINE = r"<<baseline>>[^:]{0,6}:(?P<rest>.{0,200})"
+_BASELINE = r"<<baseline_label>>(?P<rest>.{0,200})"
 _VERSION = re.compile(r"(?<![\w.§-])(?:v\d+(?:\.\d+)*|\d+\.\d+(?:\.\d+)?)(?![\d.]*-\d)", re.A)
 _NAME_END = re.compile(r"[:,(?;。]| · | = | vs | — ")
 
 
 def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | None) -> Reading:
     outline = read_outline(read_nodes(text), rules)
-    brief = Brief(increments=[], language="zh" if is_chinese(text[:200_000]) else "en")
+    brief = Brief(increments=[], language=_language(outline, text))
     reading = Reading(brief, path, data, text, outline)
     document = _read_header(reading, outline.parts[0].nodes, rules, day)
     cleaner = Cleaner(rules, brief.baseline)
@@ -62,6 +64,13 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
                 finding("unreadable-note", row.cells[0].strip("`"), int(said[1] or 1), message)
             )
     return reading
+
+
+def _language(outline: Outline, text: str) -> Literal["zh", "en"]:
+    """Paths, ids and names are English in any brief, so the key points decide."""
+    points = " ".join(node.text for chunk in outline.chunks for node in chunk.under("points")) or text
+    labels = " ".join(split_label(one.label)[0] for chunk in outline.chunks for one in chunk.fields)
+    return "zh" if is_chinese(points[:200_000]) or (is_chinese(labels) and HAN.search(points)) else "en"
 
 
 def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date | None) -> str:
@@ -112,9 +121,7 @@ def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date
         for node in nodes
         for stated in find_dates(node.text)
         if stated.date == (brief.date or next(iter(named), None))
-        and not rules.pattern(r"<<baseline>>[^:]{0,6}:.{0,90}$").search(
-            fold(node.text)[: stated.match.start()]
-        )
+        and not rules.pattern(r"<<baseline_label>>.{0,90}$").search(fold(node.text)[: stated.match.start()])
         and (time := TIME.match(fold(node.text)[stated.match.end() :].lstrip(" t")))
     ]
     brief.time = max(times, default=None)

@@ -219,6 +219,7 @@ def _new_lists(context: Context, stated: list[Claim]) -> Iterator[Finding]:
             lines,
             f"{citation.value} is called new ({at_lines(lines)}), but the document cites it on line {there}.",
         )
+    yield from _never_written(context, lists)
     for index, (line, ids) in enumerate(lists):
         for other_line, others in lists[:index]:
             here, there_ = (
@@ -233,13 +234,24 @@ def _new_lists(context: Context, stated: list[Claim]) -> Iterator[Finding]:
                 return
 
 
+def _never_written(context: Context, lists: list[tuple[int, list[Citation]]]) -> Iterator[Finding]:
+    known = {*context.brought, *(context.facts.document.cited if context.facts else ())}
+    for line, ids in lists:
+        if lost := [one.value for one in ids if one not in known]:
+            message = (
+                f"Line {line} lists {', '.join(lost)} as new, but no item has that id, so it is not added."
+            )
+            yield context.found("lists-disagree", line, message)
+            known.update(ids)
+
+
 def totals(context: Context) -> Iterator[Finding]:
     """The baseline that the brief starts from, and the totals that it expects to reach."""
     facts, rules, brief = context.facts, context.rules, context.brief
     header = context.outline.parts[0].nodes if context.outline else []
     base_line, base = 1, dict[str, int]()
     for node in header:
-        if label := rules.pattern("<<baseline>>[^:]{0,6}:").search(fold(node.text)):
+        if label := rules.pattern("<<baseline_label>>").search(fold(node.text)):
             counts = totals_in(node.text[label.end() : label.end() + 160], rules)
             base_line, base = (
                 node.line,

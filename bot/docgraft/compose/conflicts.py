@@ -40,7 +40,10 @@ def disagreements(candidate: Candidate, rules: Rules) -> list[Disagreement]:
 def key_points(candidate: Candidate, rules: Rules) -> list[str]:
     """The fullest mention's points, and those of the others that add a figure without contradicting it."""
     best = candidate.best
-    points = list(best.points) or [one for one in (best.summary,) if one]
+    # What a heading says of it comes first, unless that is a subtitle in another language.
+    told = " ; ".join(best.points)
+    adds = not told or (is_chinese(best.summary) == is_chinese(told) and coverage(best.summary, told) < 0.5)
+    points = [best.summary] * bool(best.summary and adds) + best.points
     contested = {
         figure.value
         for one in disagreements(candidate, rules)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,8 +14,9 @@ from docgraft.encoding import read_input
 from docgraft.errors import DocgraftError
 from docgraft.figures import measured
 from docgraft.rules import Rules
-from docgraft.text import bare, coverage, slug, tokens, words
+from docgraft.text import HAN, bare, coverage, slug, tokens, words
 
+_RESULT = re.compile(r"\d ?[%×倍]|\d\.\d")
 _SUFFIXES = (".md", ".markdown", ".txt", ".json")
 
 
@@ -106,7 +108,7 @@ class Candidate:
             key=lambda one: (
                 not one.discarded,
                 not one.path.endswith(".json"),
-                min(len(one.text), 600) + 40 * one.rating,
+                min(len(one.text), 600) + 40 * one.rating + 200 * bool(_RESULT.search(one.text)),
             ),
         )
 
@@ -120,12 +122,14 @@ class Candidate:
 
     @cached_property
     def title(self) -> str:
-        named = (
+        """The name that most mentions give it."""
+        named = [
             one.title
-            for one in (self.best, *self.mentions)
+            for one in (self.best, *self.mentions[:20])
             if one.title and all(one.title != c.value for c in one.ids)
-        )
-        return next(named, self.ids[0].value if self.ids else "")
+        ]
+        votes = Counter(bare(one.title) for one in self.mentions)
+        return max(named, key=lambda name: votes[bare(name)], default=self.ids[0].value if self.ids else "")
 
     @cached_property
     def id(self) -> str:
@@ -168,7 +172,7 @@ def merge_mentions(mentions: Iterable[Mention], rules: Rules) -> list[Candidate]
 
 
 def _start(title: str) -> str:
-    return next(iter(words(title)), bare(title)[:2])
+    return title[:2] if HAN.match(title) else next(iter(words(title)), bare(title)[:2])
 
 
 def _same_news(one: Mention, other: Mention, rules: Rules) -> bool:
@@ -182,7 +186,7 @@ def _same_news(one: Mention, other: Mention, rules: Rules) -> bool:
             or not (one.points and other.points)
             or coverage(one.text, other.text) > 0.3
         )
-    names = [set(words(mention.title)) for mention in (one, other)]
+    names = [{word.removesuffix("s") for word in words(mention.title)} for mention in (one, other)]
     small, large = sorted(names, key=len)
     alike = max(coverage(one.title, other.title), coverage(other.title, one.title))
     same_figure = bool(measured(one.text, rules) & measured(other.text, rules))

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, field
 
 from docgraft.brief.jargon import PIECES, Cleaner, point_label, trim
+from docgraft.brief.labels import field_of, split_label
 from docgraft.brief.names import read_head, split_head, without_citations
 from docgraft.brief.nodes import Node, read_nodes
-from docgraft.brief.outline import field_of, split_label
 from docgraft.brief.points import Group, group_points, sentences
 from docgraft.citations import URL, Citation
 from docgraft.encoding import check_prose, printable
@@ -18,6 +18,7 @@ from docgraft.text import fold, outer, shorten, split, squeeze, tokens, width
 _NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]{1,3}、|\d{1,2}[.、)](?!\d) ?)")
 _SPECIFIC = re.compile(r"[A-Za-z]*[a-z][A-Z]|[A-Z]{2}|[A-Za-z] ?v?\d")  # vLLM, TGI, H100
 _LONGEST_NAME, _LONGEST_POINT = 180, 4000
+_ENDS_ASIDE = re.compile(r"\)|\W*$")
 _SEPARATORS = re.compile(r" ?· | \+ | \| |、")
 
 
@@ -37,6 +38,7 @@ class Mention:
     rating: int = 0  # stars
     topic: str = ""  # as a card or the queue files it
     elsewhere: str = ""  # the other topic whose brief it stands in, or that it was handed on to
+    tags: list[str] = field(default_factory=list)  # of a note that is about this alone
     discarded: bool = False
     titled: bool = True  # false for a bare remark, which has no name of its own
 
@@ -62,6 +64,10 @@ class _Stretch:
         return (own and not _SPECIFIC.search(head.text if head else "")) or bool(
             self.parent and self.parent.says(words, rules)
         )
+
+
+def _untracked(link: str) -> str:
+    return re.sub(r"(?<=[?&])utm_\w+=[^&#]*&?", "", link).rstrip("?&")
 
 
 def read_note(text: str, path: str, rules: Rules) -> list[Mention]:
@@ -103,7 +109,20 @@ class _NoteReader:
             mention.topic = mention.topic or next(
                 (v for k, v in front.items() if self.rules.is_word(k, "note_topic")), ""
             )
+        tagged = [split_label(node) for node in nodes[:20]] if len(found) == 1 else []
+        for label, value in tagged:
+            found[0].tags += re.findall(r"[\w-]+", value) if self.rules.is_word(label, "note_tags") else []
+        for mention in found:
+            mention.points = list(filter(None, (self._uncited(point, mention) for point in mention.points)))
         return [mention for mention in found if mention.title or mention.ids]
+
+    def _uncited(self, point: str, mention: Mention) -> str:
+        """A point without the item's own id or link, which its entry gives anyway."""
+        for one in reversed(self.rules.citations.find(point)):
+            own = one.citation in mention.ids or _untracked(one.citation.value) == mention.link
+            if not own or not _ENDS_ASIDE.match(fold(point), one.end):
+                return point
+        return without_citations(point, self.rules).rstrip(".")
 
     def _stretches(self, nodes: list[Node]) -> list[_Stretch]:
         stretches = [_Stretch(None, 0, None)]
@@ -125,7 +144,7 @@ class _NoteReader:
         groups = [
             g
             for g in group_points([n for n in stretch.nodes if n.kind != "row"])
-            if g.head.listed and not self._is_field(g.head)
+            if (g.head.listed or self._is_run_in(g.head)) and not self._is_field(g.head)
         ]
         own = [
             g
@@ -168,8 +187,12 @@ class _NoteReader:
             return [stretch.mention]
         return [*map(self._row, rows), *map(self._bullet, groups)]
 
+    def _is_run_in(self, node: Node) -> bool:
+        """A paragraph that starts with a name in bold."""
+        return bool(node.bold) and not point_label(node.text, self.rules)[0]
+
     def _is_field(self, node: Node) -> bool:
-        about = self.rules.pattern("<<note_topic>>|<<note_time>>|<<note_about>>")
+        about = self.rules.pattern("<<note_topic>>|<<note_time>>|<<note_about>>|<<note_process>>")
         return bool(field_of(node, self.rules) or about.fullmatch(split_label(node)[0]))
 
     def named(self, line: int, words: str) -> Mention:
@@ -187,7 +210,7 @@ class _NoteReader:
             shorten(head.summary, _LONGEST_NAME),
             head.details,
             head.ids[:1],
-            next(iter(head.links), ""),
+            _untracked(next(iter(head.links), "")),
             caveats=head.caveats,
         )
         mention.rating = min(words.count("⭐") + words.count("★"), 5)
@@ -249,7 +272,7 @@ class _NoteReader:
             if citation.kind != URL:
                 mention.ids = mention.ids or [citation]
             elif not self.rules.citations.ids(citation.value):
-                mention.link = mention.link or citation.value
+                mention.link = mention.link or _untracked(citation.value)
 
     def _absorb(self, mention: Mention, nodes: list[Node]) -> None:
         rules, body = self.rules, []
@@ -261,7 +284,7 @@ class _NoteReader:
                 mention.topic = value
             elif name == "points":
                 body.append(node.with_text(value))
-            elif name in ("source", "link", "ids"):
+            elif name in ("source", "link", "ids") or (opening and rules.is_word(label, "note_link")):
                 self.cite(mention, value)
                 said = (
                     ""

@@ -1,5 +1,6 @@
 """Choose the day's items among the candidates, rank them, and group them into increments."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from docgraft.compose.routing import Route, Router
 from docgraft.document.facts import Facts
 from docgraft.document.sections import Section
 from docgraft.ledger import Memory
-from docgraft.text import bare, fold, plain, slug, tokens
+from docgraft.text import bare, fold, plain, slug, tokens, width
 
 MOST_INCREMENTS = 8
 MOST_ITEMS = 4  # in one increment
@@ -30,7 +31,9 @@ class Pick:
     @property
     def voices(self) -> int:
         """Independent sources: each author counts once, however many notes they wrote."""
-        return len({path.rpartition("/")[0].removesuffix("/_candidates") for path in self.candidate.paths})
+        # A queue that only lists an id vouches for nothing.
+        paths = [one.path for one in self.candidate.mentions if one.points or one.summary] or [""]
+        return len({path.rpartition("/")[0].removesuffix("/_candidates") for path in paths})
 
     @property
     def rating(self) -> int:
@@ -72,6 +75,10 @@ class Selector:
         self._common = {fold(word) for word in facts.rules.words["common"]}
         keywords = [word for said in facts.topic.keywords.values() for word in said]
         self._headed = self._terms(" ; ".join([*(section.title for section in targets), *keywords]))
+        self._called: dict[str, set[str]] = {}  # a term, to the headings and entries' names that hold it
+        for name in {*(section.title for section in targets), *map(document.name, entries)}:
+            for term in self._terms(name) if width(name) < 60 else ():
+                self._called.setdefault(term, set()).add(name)
         self._known = self._headed.union(*(self._terms(plain(document.body(block))) for block in entries))
 
     def _terms(self, text: str) -> set[str]:
@@ -94,6 +101,18 @@ class Selector:
             )
             best = max(best, shared / (sum(sorted(weights.values())) + 6))
         return min(best, 1)
+
+    def _is_about_ours(self, candidate: Candidate) -> bool:
+        """A short document has too few words for a good fit, but a headline may still name a part of it."""
+        for mention in candidate.mentions[:8]:
+            terms = self._terms(
+                " ; ".join([mention.title, mention.summary or next(iter(mention.points), "")])
+            )
+            shared = Counter(name for term in terms for name in self._called.get(term, ()))
+            named = any(2 <= count >= len(self._terms(name)) / 3 for name, count in shared.items())
+            if named or any(map(self._is_ours, mention.tags)):
+                return True
+        return False
 
     def select(self, candidates: list[Candidate]) -> Selection:
         selection, picks = Selection(), []
@@ -154,4 +173,5 @@ class Selector:
             if all(one.elsewhere or one.path.endswith(".json") for one in mentions) and claimed
             else _GOOD_FIT
         )
-        return None if filed or fit >= needed else ("adjacent", claimed)
+        ours = filed or fit >= needed or (not claimed and self._is_about_ours(candidate))
+        return None if ours else ("adjacent", claimed)

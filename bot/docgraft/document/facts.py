@@ -9,7 +9,7 @@ from docgraft.dates import find_dates
 from docgraft.document.model import Document
 from docgraft.document.registers import Register, find_ranges, find_registers
 from docgraft.document.sections import Section
-from docgraft.document.stated import VERSION, Spot, find_dates_stated, find_totals, find_versions
+from docgraft.document.stated import VERSION, Spot, find_dates_stated, find_totals, find_versions, totals_in
 from docgraft.errors import DocgraftError
 from docgraft.settings import Topic
 from docgraft.text import fold
@@ -243,16 +243,26 @@ class Facts:
     def _totals_above_lists(self) -> list[tuple[str, Spot]]:
         """Totals in the headings and opening lines of the citation lists."""
         holders = {s for one in self.lists.values() for s in one.section.lineage() if s in self._citing}
-        lines = [
-            line
+        # On a line of ids, only the words before the first can be a total.
+        texts = {
+            line: text[: next((one.start for one in self.rules.citations.find(text)), None)]
             for section in sorted(holders, key=lambda s: s.line)
             for block in filter(None, [section.heading, *section.blocks])
             if block.kind in ("heading", "paragraph", "quote")
-            for line in range(block.start, block.end)
-            if not self.rules.citations.find(self.document.visible[line])
+            for line, text in enumerate(self.document.visible[block.start : block.end], block.start)
+        }
+        lines = [line for line, text in texts.items() if text == self.document.visible[line]]
+        found = find_totals(self.document, lines, self.version)
+        found += [
+            total
+            for line, text in texts.items()
+            if text != self.document.visible[line]
+            and len(text) < 40
+            and fold(text).rstrip("* ").endswith(":")
+            for total in totals_in(text, self.rules, line)
         ]
         known = {spot for _, spot in self.totals}
-        found = [total for total in find_totals(self.document, lines, self.version) if total[1] not in known]
+        found = [total for total in found if total[1] not in known]
         size = self.rules.pattern(r"<<altogether>> ?(\d[\d,]*)")
         for kind, one in self.lists.items():
             alone = sum(other.section is one.section for other in self.lists.values()) == 1

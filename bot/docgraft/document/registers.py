@@ -86,7 +86,7 @@ def _home(entries: list[tuple[Section, int, Block]], titled: list[Section]) -> S
             return section
     for section, count in counts.most_common(1):
         numbers = {number for where, number, _ in entries if where is section}
-        if count > 1 and (min(numbers) + 1 in numbers and (1 in numbers or count > 3)):
+        if min(numbers) + 1 in numbers and (1 in numbers or count > 3 or min(numbers) > 9):
             return section
     return None
 

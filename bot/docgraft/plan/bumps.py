@@ -61,7 +61,7 @@ def _moment(line: int, text: str, date: Spot, when: dt.datetime, rules: Rules) -
 def _dayparts(line: int, text: str, when: dt.datetime, rules: Rules) -> dict[Spot, str]:
     was, now = ("morning", "evening") if when.hour >= 12 else ("evening", "morning")
     twins = dict(zip(rules.words[was], rules.words[now], strict=False))
-    parts = rules.pattern(rf"(?<=\d )<<{was}>>").finditer(fold(text))
+    parts = rules.pattern(rf"(?:(?<=\d )|(?<=\d\*\* ))<<{was}>>").finditer(fold(text))
     return {Spot.of(line, text, part): twins[part[0]] for part in parts if part[0] in twins}
 
 

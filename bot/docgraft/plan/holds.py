@@ -8,7 +8,7 @@ from docgraft.brief.model import Hold, Item, Reading
 from docgraft.brief.names import position
 from docgraft.document.model import Document
 from docgraft.document.sections import Section
-from docgraft.text import bare, fold, mentions, outer, tokens
+from docgraft.text import bare, coverage, fold, mentions, outer, tokens
 
 _COINED = re.compile(
     r"[A-Za-z]*[a-z][A-Z]\w*|[A-Z][A-Za-z]+\d\w*|[A-Z]\w+ [A-Z]\w+", re.A
@@ -57,6 +57,7 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
         item
         for item in reading.brief.all_items()
         if position(item, said) is not None
+        or (len(tokens(item.title)) > 2 and coverage(item.title, said) >= 0.6)
         or (position(item, hold.text) is not None and item.id in hold.text)
     ]
     if named or not section:

@@ -143,14 +143,14 @@ class _Planner:
             result.candidates = []
 
     def _asides(self, work: Work, wording: Wording) -> Wording:
-        if work.labels and not wording.caveats:
-            wording.caveats = [self.voice.say("unverified")]
-        deadline = (
-            [self.voice.say("deadline", work.item.deadline)] if work.item.deadline and wording.caveats else []
-        )
-        wording.asides = deadline + (
-            [self.voice.say("see", self.voice.say("list").join(work.labels))] if work.labels else []
-        )
+        voice = self.voice
+        see = [voice.say("see", voice.say("list").join(work.labels))] if work.labels else []
+        if see and not wording.caveats:
+            # A dispute about a claim does not say that the claim is unverified, unless its words do.
+            doubted = any(self.rules.has("caveat", entry.text) for entry in work.item.registers)
+            wording.caveats, see = ([voice.say("unverified")], see) if doubted else (see, [])
+        due = work.item.deadline if wording.caveats else ""
+        wording.asides = [voice.say("deadline", due)] * bool(due) + see
         wording.claims = [self.registers.relabel(claim) for claim in wording.claims]
         wording.caveats = [self.registers.relabel(caveat) for caveat in wording.caveats]
         return wording

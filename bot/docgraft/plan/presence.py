@@ -8,7 +8,7 @@ from docgraft.document.facts import Facts
 from docgraft.document.model import ENTRY_KINDS
 from docgraft.document.registers import Register
 from docgraft.document.sections import Section
-from docgraft.figures import measured
+from docgraft.figures import find_figures
 from docgraft.plan.wording import Wording
 from docgraft.text import bare, coverage, mentions, plain, words
 
@@ -120,15 +120,23 @@ class Presence:
                 break
             texts.append(text)
             following = self.document.after(following)
+        # A cell says nothing without its column's title.
+        blocks = self.document.section_at(block.start).blocks if block.kind == "row" else []
+        texts += [
+            self.document.body(one) for one in blocks if one.kind == "header" and one.group == block.group
+        ]
         return plain(" ".join(texts))
 
     def news(self, claims: list[str], said: str, figures_only: bool) -> list[str]:
         """The claims that `said` lacks."""
-        known = measured(said, self.rules)
+        known = {figure.value for figure in find_figures(said, self.rules)}
+
+        def has_new_figure(claim: str) -> bool:
+            figures = find_figures(claim, self.rules)
+            return any((one.measured or "." in one.value) and one.value not in known for one in figures)
+
         return [
-            claim
-            for claim in claims
-            if measured(claim, self.rules) - known or (not figures_only and coverage(claim, said) < 0.6)
+            one for one in claims if has_new_figure(one) or (not figures_only and coverage(one, said) < 0.6)
         ]
 
     def register_number(self, register: Register, text: str) -> int | None:

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
@@ -113,7 +114,12 @@ class Table:
         if cites:
             values[source_at] = values[name_at] + voice.say("aside", cites) if source_at == name_at else cites
         text_at = name_at if at["text"] is None else at["text"]
-        text = voice.statement(wording)
+        own = self._own_columns(wording, {*at.values(), text_at})
+        values |= {index: inline(value) for index, value in own.items()}
+        claims = [one for one in wording.claims if not any(one.endswith(value) for value in own.values())]
+        title = re.compile(rf"{re.escape(self.titles[text_at])} ?: ?")
+        claims = [one[label.end() :] if (label := title.match(fold(one))) else one for one in claims]
+        text = voice.statement(replace(wording, claims=claims))
         if text and 2 * sum(cell.endswith(("。", ".")) for cell in self.column(text_at)) > len(self.rows):
             text += "." if text.isascii() else voice.say("stop")
         warning = voice.warning(wording)
@@ -132,6 +138,16 @@ class Table:
             )
             values[at["date"]] = next(stated, date.isoformat())
         return self.line(values)
+
+    def _own_columns(self, wording: Wording, taken: set[int | None]) -> dict[int, str]:
+        """The facts that start with a column's title: `Size: 12,400 events`, `CVSS 9.3`."""
+        found: dict[int, str] = {}
+        for index, title in enumerate(self.titles):
+            starts = re.compile(rf"{re.escape(title)}(?: ?[:=] ?| (?=v?\d))(?=.)")
+            for said in (*wording.details, *wording.points) if title and index not in taken else ():
+                if label := starts.match(fold(said)):
+                    found.setdefault(index, said[label.end() :].rstrip("."))
+        return found
 
     def _cite(self, citation: Citation, column: int) -> str:
         for cell in self.column(column):

@@ -23,10 +23,15 @@ _NAMES = {
     "**{name}**": re.compile(r"\*\*(.{1,400}?)\*\*"),
     "__{name}__": re.compile(r"__(.{1,400}?)__"),
     "*{name}*": re.compile(r"\*([^*]{1,400})\*(?!\*)"),
-    "{name}": re.compile(r"([^:：(（\n]{1,200}?)(?= ?(?<!\])[(（]|[:：](?!/)| [—–·-] | <br)"),
+    "{name}": re.compile(
+        r"([^:：(（\n]{1,200}?)(?= ?(?<!\])[(（]| \[[^\[\] ]{1,80}\][:：]|[:：](?!/)| [—–·-] | <br)"
+    ),
 }
-_ASIDE = re.compile(r"( ?[(（])(?:[^()（）]|[(（][^()（）]*[)）]){1,200}([)）])")
+_ASIDE = re.compile(
+    r"( ?[(（])(?:[^()（）]|[(（][^()（）]*[)）]){1,200}([)）])|( ?\[)[^\[\]]{1,200}(\])(?![(\[\]])"
+)
 _VENUE = re.compile(r"(?i)(?<![\w/])(arxiv,? )20\d\d(\.?)(?![\w.])")  # Arxiv 2026.
+_CITED_LAST = re.compile(r"(?:\s|(?<=。))\S{0,8} ?<?https?://\S+$|\s\[!\[.*|(?<=[。.]) ?\[[^\[\]]*\]$")
 _SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，]|[—–-]{1,2})? ?")
 
 
@@ -53,7 +58,7 @@ class _Sample:
                 sample.name_end = name[1][-1] if name[1][-1] in ".:：。" else ""
                 aside = _ASIDE.match(text, name.end())
                 sample.aside, sample.aside_stop = (
-                    (aside and (aside[1], aside[2])) or None,
+                    (aside and (aside[1] or aside[3], aside[2] or aside[4])) or None,
                     (aside or name).end(),
                 )
                 separator = _SEPARATOR.match(text, sample.aside_stop)
@@ -79,11 +84,11 @@ class Shape:
         self.separators = {aside: self._separator(aside) for aside in (False, True)}
         openings = [sample.text[sample.aside_stop + len(sample.separator) :][:1] for sample in self.alike]
         self.capitals = 2 * sum(map(str.isupper, openings)) > len(openings)
-        ends = [
-            re.sub(r"\s\S{0,8} ?<?https?://\S+$|\s\[!\[.*", "", s.text.partition("\n")[0]).rstrip()
-            for s in self.own
-        ]
-        stops = 2 * sum(end.endswith(("。", ".")) for end in ends) >= len(ends)
+        lines = [sample.text.partition("\n")[0].rstrip() for sample in self.own]
+        stops = 2 * sum(
+            any(end.endswith(("。", ".")) for end in (line, _CITED_LAST.sub("", line).rstrip()))
+            for line in lines
+        ) >= len(lines)
         self.stop = voice.say("stop") if stops else ""
 
     def _separator(self, aside: bool) -> str:
@@ -128,6 +133,8 @@ class Shape:
             if mention := next(found, None):
                 start, end, template = spelling(sample.text, mention.start, mention.end, mention.citation)
                 beside_name = mention.start < sample.aside_stop
+                if beside_name and sample.aside and sample.aside[1] == "]":
+                    template = template.removeprefix("[").removesuffix("]")
                 lead = self.rules.pattern(r"(?:<<field_source>>|<<field_link>>|见|see):? ?$|\( ?$").search(
                     fold(sample.text[:start])
                 )
@@ -207,7 +214,7 @@ class Shape:
         space = "" if self.voice.language == "zh" else " "
         text = inline(self.voice.statement(wording), tildes)
         stop = self.stop and ("." if text.isascii() and not wording.caveats else self.stop)
-        if self.capitals and re.match(r"[a-z]+ ", text):
+        if self.capitals and re.match(r"[a-z-]+ ", text):
             text = text[0].upper() + text[1:]
         for bracketed in (one for one in trailing if one[0] in "(（"):
             text += (" " if bracketed[0] == "(" and text and space else "") + (

@@ -10,12 +10,13 @@ from docgraft.citations import Citation
 from docgraft.document.model import Document
 from docgraft.figures import disputed, measured
 from docgraft.rules import Rules
-from docgraft.text import coverage, outer, split, tokens, width
+from docgraft.text import coverage, fold, outer, split, tokens, width
 
 _BUDGET = 400  # columns of claims in one entry: about four lines of a diff
 _CAVEAT_BUDGET = 200
 _WEIGHTS = {"core": 2.0, "data": 2.0, "meaning": -1.0, "background": -2.0}
 _COMMAND = re.compile(r" --[a-z-]{1,40} .{0,200}--[a-z]|[A-Z_]{8}=/")
+_INSTRUCTION = r"\W*+(?:(?:<<placement_talk>>|<<role_secondary>>|<<add>>)\W*+){1,8}"  # pointer only, 副线
 _NOTE_PIECES = re.compile(r" \+ | · ")
 
 
@@ -30,6 +31,7 @@ class Wording:
     details: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)  # a deadline, "see D3"
+    points: list[str] = field(default_factory=list)  # all of them, with their labels, for a table's columns
 
 
 class Writer:
@@ -56,20 +58,28 @@ class Writer:
         # What it is comes before what it achieves.
         opening = [claim for claim in proposed[:1] if claim in lead and not measured(claim, self.rules)]
         claims = [*opening, *points, *lead[len(opening) :]]
-        claims = (
-            claims
-            or self._proposed([self.item.summary])
-            or self._proposed(split(placement.note, _NOTE_PIECES))
-        )
+        claims = claims or self._proposed([self.item.summary]) or self._proposed(self._noted(placement))
         details = [detail for detail in self.item.details if coverage(detail, " ".join(claims)) < 1][:3]
-        return Wording(self.item.title, claims, self.ids, self.item.url or "", details, self.caveats())
+        return Wording(
+            self.item.title,
+            claims,
+            self.ids,
+            self.item.url or "",
+            details,
+            self.caveats(),
+            points=self._points,
+        )
 
     def pointer(self, placement: Placement) -> Wording:
-        pieces = split(placement.text, PIECES) or split(placement.note, _NOTE_PIECES)
+        pieces = split(placement.text, PIECES) or self._noted(placement)
         claims = self._proposed(pieces) or self._proposed([self.item.summary, *self.item.details[:1]])[:1]
         claims = [" + ".join(claims)] if claims and not placement.text else claims
         flagged = measured(" ".join([self.item.title, *claims]), self.rules)
         return Wording(self.item.title, claims, self.ids[:1], caveats=self.caveats()[:1] if flagged else [])
+
+    def _noted(self, placement: Placement) -> list[str]:
+        """What a placement says beside its target, unless that is about other sections."""
+        return [piece for piece in split(placement.note, _NOTE_PIECES) if "§" not in piece]
 
     def significance(self) -> str:
         """The key point that says why the item matters."""
@@ -94,6 +104,7 @@ class Writer:
             if (
                 piece
                 and coverage(piece, self.item.title) < 1
+                and not self.rules.pattern(_INSTRUCTION).fullmatch(fold(piece))
                 and not (self.item.points and disputed(piece, self._evidence, self.rules))
             ):
                 kept.append(piece.rstrip("."))
@@ -112,7 +123,7 @@ class Writer:
             if (
                 colon
                 and coverage(self.item.title, head) >= 0.8
-                and coverage(head, f"{self.item.title} {hint}") >= 0.8
+                and coverage(head, f"{self.item.title} {hint}") >= 0.7
             ):
                 text = text[len(head) + 1 :].strip()
             figures = measured(text, self.rules)
@@ -138,10 +149,12 @@ class Writer:
             room = _BUDGET * (1.25 if measured(text, self.rules) else 1) - sum(
                 map(width, [*chosen.values(), *extra])
             )
-            short_day = sum(width(one[2]) for one in scored) <= _BUDGET / 2
+            # An entry that says little so far takes a middling point too, or all where there are few.
+            thin = score > -1.2 and sum(map(width, [*chosen.values(), *extra])) < _BUDGET / 3
+            few = sum(width(one[2]) for one in scored) <= _BUDGET / 2
             if not chosen or (
                 width(text) <= room
-                and (score > -0.5 or short_day)
+                and (score > -0.5 or thin or few)
                 and not self._is_said(text, list(chosen.values()))
             ):
                 chosen[index] = text
