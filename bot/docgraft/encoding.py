@@ -1,6 +1,7 @@
 """Turn a file's bytes into text, and state the limits on what is read."""
 
 import codecs
+import json
 import re
 import unicodedata
 
@@ -11,6 +12,7 @@ DOCUMENT_LIMIT = 50 * MB
 INPUT_LIMIT = 5 * MB  # a brief, a note, a ledger, the settings
 DEPTH_LIMIT = 100
 LINE_LIMIT = 100_000  # characters, in a brief or a note
+TOO_MUCH_JSON = "the JSON is nested too deeply, or holds a number that is too long."
 _WRAPPED = re.compile(r"^(`{3,}|~{3,})[ \t]*(?:markdown|md|text|txt|json|toml)?[ \t]*$", re.M)
 _TOO_DEEP = re.compile(
     rf"\n(?:(?: {{0,3}}(?:>|[-*+] |[0-9]{{1,9}}[.)] )){{{DEPTH_LIMIT + 1}}}| {{{2 * DEPTH_LIMIT},}}+[-*+] )"
@@ -87,6 +89,15 @@ def _unwrap(text: str) -> str:
     if len(chat) > 3 or any(line.startswith(("#", "-", "[")) for line in chat):
         return text
     return "\n" * before.count("\n") + inside
+
+
+def parse_json(text: str, path: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DocgraftError(f"not valid JSON: {error.msg}.", path, error.lineno) from None
+    except (RecursionError, ValueError):
+        raise DocgraftError(TOO_MUCH_JSON, path) from None
 
 
 def check_prose(text: str, path: str) -> None:

@@ -84,10 +84,15 @@ def seeds(name):
         *ROOT.glob("tests/expected/brief.*"),
         ROOT / "tests/stored/brief-1.json",
         *ROOT.glob("tests/samples/*.*.md"),
+        *ROOT.glob("tests/samples/*/brief.*"),
     ]
     notes = [*FIXTURES.glob("inbox/[sf]*/**/*.*"), *FIXTURES.glob("organized/[pq]*/*")]
     paths = {
-        "document": [*FIXTURES.glob("organized/knowledge/*"), ROOT / "tests/samples/security.md"],
+        "document": [
+            *FIXTURES.glob("organized/knowledge/*"),
+            *ROOT.glob("tests/samples/*/doc.md"),
+            ROOT / "tests/samples/security.md",
+        ],
         "brief": briefs,
         "note": notes + briefs[:2],
     }[name]

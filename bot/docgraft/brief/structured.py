@@ -1,6 +1,5 @@
 """Read a brief that a program wrote as JSON."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -8,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from docgraft.brief.model import Brief, Increment, Reading
 from docgraft.dates import readings
-from docgraft.encoding import printable
+from docgraft.encoding import TOO_MUCH_JSON, parse_json, printable
 from docgraft.errors import DocgraftError
 from docgraft.findings import finding
 from docgraft.settings import first_fault, line_of
@@ -17,13 +16,9 @@ from docgraft.text import is_chinese, squeeze
 
 def read_json(text: str, path: str, data: bytes) -> Reading:
     try:
-        values = _on_one_line(json.loads(text))
-    except json.JSONDecodeError as error:
-        raise DocgraftError(f"not valid JSON: {error.msg}.", path, error.lineno) from None
-    except (RecursionError, ValueError):
-        raise DocgraftError(
-            "the JSON is nested too deeply, or holds a number that is too long.", path
-        ) from None
+        values = _on_one_line(parse_json(text, path))
+    except RecursionError:
+        raise DocgraftError(TOO_MUCH_JSON, path) from None
     if not isinstance(values, dict) or not isinstance(values.get("increments"), list):
         raise DocgraftError(
             'no increments were found: a JSON brief is an object with a list "increments".', path

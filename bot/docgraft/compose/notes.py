@@ -1,6 +1,5 @@
 """Read what a note, a card or a candidate file mentions."""
 
-import json
 import re
 from dataclasses import dataclass, field
 
@@ -10,8 +9,7 @@ from docgraft.brief.names import read_head, split_head, without_citations
 from docgraft.brief.nodes import Node, read_nodes
 from docgraft.brief.points import Group, group_points, sentences
 from docgraft.citations import URL, Citation
-from docgraft.encoding import check_prose, printable
-from docgraft.errors import DocgraftError
+from docgraft.encoding import check_prose, parse_json, printable
 from docgraft.rules import Rules
 from docgraft.text import fold, outer, shorten, split, squeeze, tokens, width
 
@@ -332,16 +330,8 @@ class _NoteReader:
 
 
 def _read_candidates(text: str, path: str, rules: Rules) -> list[Mention]:
-    try:
-        values = json.loads(
-            text[min((at for at in (text.find("{"), text.find("[")) if at >= 0), default=0) :]
-        )
-    except json.JSONDecodeError as error:
-        raise DocgraftError(f"not valid JSON: {error.msg}.", path, error.lineno) from None
-    except (RecursionError, ValueError):
-        raise DocgraftError(
-            "the JSON is nested too deeply, or holds a number that is too long.", path
-        ) from None
+    start = min((at for at in (text.find("{"), text.find("[")) if at >= 0), default=0)
+    values = parse_json("\n" * text.count("\n", 0, start) + text[start:], path)
     lists = [
         one for one in (values.values() if isinstance(values, dict) else [values]) if isinstance(one, list)
     ]

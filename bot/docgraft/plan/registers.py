@@ -99,7 +99,7 @@ class Registers:
                 f"the key points of {shorten(work.item.title, 60)}. Check it.",
             )
         text = voice.join([self.relabel(text)])
-        has_entry = work.present or any(edit.role == "entry" for edit in work.result.edits)
+        has_entry = work.present or any(edit.role == "entry" for edit in work.result.edits[:1])
         asides = [] if has_entry else [one for one in work.item.ids if one.rpartition(":")[2] not in text]
         asides += [voice.say("candidate")] * entry.candidate + [voice.say("deadline", entry.deadline)] * bool(
             entry.deadline

@@ -141,7 +141,7 @@ class Targets:
                 item.line,
                 f"{item.title}: {work.unplaced[0]}. Run again with --move {item.id}=SECTION.",
             )
-        elif not guess.sure and not work.result.decision:
+        elif not guess.sure:
             self._unsure(work, allowed[0], [section.key for section in allowed[:3]])
         return next(iter(allowed), None)
 

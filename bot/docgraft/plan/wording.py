@@ -13,6 +13,7 @@ from docgraft.rules import Rules
 from docgraft.text import coverage, fold, outer, split, tokens, width
 
 _BUDGET = 400  # columns of claims in one entry: about four lines of a diff
+_MOST_PIECES = 12  # of proposed wording
 _CAVEAT_BUDGET = 200
 _WEIGHTS = {"core": 2.0, "data": 2.0, "meaning": -1.0, "background": -2.0}
 _COMMAND = re.compile(r" --[a-z-]{1,40} .{0,200}--[a-z]|[A-Z_]{8}=/")
@@ -97,7 +98,7 @@ class Writer:
     def _proposed(self, pieces: list[str]) -> list[str]:
         """The proposed words, less the item's name and id, and any result that the key points dispute."""
         kept = []
-        for piece in pieces:
+        for piece in pieces[:_MOST_PIECES]:
             own = all(citation in self.ids for citation in self.rules.citations.of(piece))
             piece = without_name(without_citations(piece, self.rules) if own else piece, self.item.title)
             piece = without_deadline(piece, self.rules)
