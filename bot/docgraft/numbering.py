@@ -4,14 +4,15 @@ import re
 
 from docgraft.text import narrow, numeral
 
-# §1.(3), 6.99.2, (3), IX., I.B, 三、, (二). A bare year or a word such as "3D" is no number.
+# §1.(3), 6.99.2, (3), IX., I.B, 三、, (二), 二(1). A bare year or a word such as "3D" is no number.
 _NUMBER = re.compile(
     r"[^\w§(]{0,6}(?P<sign>§ ?|(?i:section|chapter|part) |第 ?)?"
     r"(?:(?P<arabic>(?:\d{1,3}|\(\d{1,3}\))(?:\.\d{1,3}(?!\d)|\.? ?\(\d{1,3}\)){0,5})"
     r"(?:(?<=\))|[.、:)](?!\d)| ?[章节]|(?=\s|$)|(?<=\.\d)(?=[^\x00-\x7f]))"
     r"|(?P<roman>[IVX]{1,5}(?P<letter>\.(?:[A-Z]|\d{1,2})(?![^\W_]))?)"
     r"(?(sign)(?:[.、:]|(?=\s|$))|(?(letter)\.?|[.、]))"
-    r"|(?P<han>[〇一二三四五六七八九十]{1,3})(?:[、.章节]|(?(sign)(?=\s|$)|(?!)))"
+    r"|(?P<han>[〇一二三四五六七八九十]{1,3})"
+    r"(?:\.?\((?P<han_sub>\d{1,3}|[一二三四五六七八九十]{1,3})\)|[、.章节]|(?(sign)(?=\s|$)|(?!)))"
     r"|\((?P<han_part>[一二三四五六七八九十]{1,3})\))[ .、:·—-]*"
 )
 
@@ -29,6 +30,7 @@ def split_number(title: str) -> tuple[str, str]:
     if match["han"] or match["han_part"]:
         value = numeral(match["han"] or match["han_part"]) or 0
         number = str(value) if match["han"] else f"({value})"
+        number += f".({numeral(match['han_sub'])})" if match["han_sub"] else ""
     else:
         number = re.sub(r"(?<=[\d)])\.? ?\(", ".(", match["arabic"] or match["roman"])
     return number, title[match.end() :].strip()

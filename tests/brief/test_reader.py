@@ -134,6 +134,11 @@ WEIR = (
         ("§1.1 Compaction: nothing new this week", ["1.2"]),
         ("§1.2: Weir, until it is replicated", ["1.1"]),
         ("§1.1 Millrace (unchanged)", ["1.1", "1.2"]),
+        ("Weir 暂不写入 §1.2：还没有复现", ["1.1"]),
+        ("Sluice 暂不写入 §1.2：只是传闻", ["1.1", "1.2"]),
+        ("Keep Sluice out of §1.2", ["1.1", "1.2"]),
+        ("Keep everything out of §1.2", ["1.1"]),
+        ("本轮暂不写入 §1.2", ["1.1"]),
         ("Caching", ["1.1"]),
         ("Weir", []),
     ],
@@ -156,10 +161,58 @@ def test_register_entry_that_belongs_to_no_item_is_an_item():
 
 
 @pytest.mark.parametrize(
-    "line", ["D1 is unchanged.", "D1: no new evidence", "D1 仍无进展", "矛盾 ①(沿用 D1):写放大"]
+    "line",
+    ["D1 is unchanged.", "D1: no new evidence", "D1 仍无进展", "D1、D2 维持原状", "矛盾 ①(沿用 D1):写放大"],
 )
 def test_remark_on_an_old_dispute_opens_no_new_one(line):
     assert "D2" not in plan_of(DOCUMENT, english(WEIR, f"## Contradictions\n\n- {line}")).patch.text
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("D1 closed: it pays", "closed"),
+        ("Close D1, since it pays", "closed"),
+        ("D1 on tiering is now closed.", "closed"),
+        ("D1 分层是否划算 已解决", "closed"),
+        ("D1：建议关闭，已有两次复现", "closed"),
+        ("D2: the port is closed to guests, yet a scan reaches it", "new"),
+        ("D2：接口默认关闭，与扫描结果不符", "new"),
+        ("New D2: whether the leak was resolved", "new"),
+    ],
+)
+def test_dispute_is_closed_by_its_status_and_not_by_its_subject(line, status):
+    doubts = reading_of(english(WEIR, f"## Contradictions\n\n- {line}")).doubts
+    assert [one.status for one in doubts] == [status]
+
+
+@pytest.mark.parametrize(
+    "heading", ["(2)", "(1 件新发现 + 1 件沿用)", "(新增 1 · 沿用 1)", "(1 new, 1 carried)"]
+)
+@pytest.mark.parametrize("count", [2, 3])
+def test_headings_breakdown_is_added_up(heading, count):
+    doubts = "".join(f"- Contradiction {n}: two sources differ\n" for n in range(1, count + 1))
+    reading = reading_of(english(WEIR, f"## Contradictions {heading}\n\n{doubts}"))
+    assert [one.code for one in check_brief(reading, None, RULES)] == ["count-mismatch"] * (count - 2)
+
+
+@pytest.mark.parametrize("title", ["#### 2{}. {}", "**({}) {}**", "2{}. {}", "#### Paper {}: {}"])
+@pytest.mark.parametrize("field", ["- {}: {}", "- **{}**: {}", "{}: {}\n", "##### {}\n\n{}\n"])
+def test_items_with_titles_of_their_own_keep_their_own_fields(title, field):
+    parts = [
+        "\n".join(
+            [title.format(n, name), "", field.format("Key points", said), field.format("Placement", at)]
+        )
+        for n, name, said, at in (
+            ("a", "Weir (arXiv:2603.90001)", "Slows writers", "§1.1"),
+            ("b", "Sluice (arXiv:2603.90002)", "Warms the cache", "§1.2"),
+        )
+    ]
+    items = reading_of(english("## Increment 1: Two cards", "Source: cards", *parts)).brief.all_items()
+    assert [(one.id, one.title, one.points, [p.section for p in one.placements]) for one in items] == [
+        ("2603.90001", "Weir", ["Slows writers"], ["1.1"]),
+        ("2603.90002", "Sluice", ["Warms the cache"], ["1.2"]),
+    ]
 
 
 def test_new_id_that_no_item_has_is_a_finding():

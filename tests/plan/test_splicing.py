@@ -222,6 +222,32 @@ def test_neighbours_link_text_is_copied_only_if_it_is_true_of_the_new_link(row, 
     assert (label in line.replace("forge.example", "")) == copied, line
 
 
+@pytest.mark.parametrize(
+    "style",
+    [
+        "- arXiv:{id} {name}: {text}",
+        "- [{id}] **{name}**: {text}",
+        "- **[{id}] {name}**: {text}",
+        "- `{id}` **{name}** · {text}",
+        "- [arXiv:{id}](https://arxiv.org/abs/{id}) {name} — {text}",
+        "- [2026-{month}] **{name}** (arXiv:{id}): {text}",
+        "- 2026/03/03 **{name}** (arXiv:{id}): {text}",
+    ],
+)
+def test_entry_leads_with_an_id_or_a_date_where_its_neighbours_do(style):
+    old = [style.format(id=f"2601.0000{n}", month="01", name=f"Old{n}", text="Was here") for n in "123"]
+    brief = brief_of(item("Weir", "A", url="arXiv:2602.00009", points=["Slows writers"]))
+    plan = plan_of("\n".join(["# A", "", *old, ""]), brief)
+    assert added(plan) == [style.format(id="2602.00009", month="02", name="Weir", text="Slows writers")]
+    assert not plan_of(plan.patch.text, brief).patch
+
+
+def test_entry_goes_first_in_a_list_that_has_the_newest_date_first():
+    old = "".join(f"- [2026-02-0{n}] **Old{n * 7 % 5}**: Was here\n" for n in (3, 2, 1))
+    plan = plan_of(f"# A\n\n{old}", brief_of(item("Weir", "A", points=["Slows writers"])))
+    assert plan.patch.text == f"# A\n\n- [2026-03-03] **Weir**: Slows writers\n{old}"
+
+
 def test_link_with_unusual_characters_is_kept_whole():
     plan = plan_of(
         "# A\n- [a](https://a.example/)\n", brief_of(item("x", url="https://x.example/维基?q=[1]'"))

@@ -14,6 +14,11 @@ from docgraft.text import HAN, coverage, enclosed, fold, narrow, numeral, outer,
 REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 矛盾 ②
 _NUMBERED_ASIDE = r"\([^()]*(?:<<number_as>>|<<new>>|<<carried>>)[ :]*"  # (建议登记为 D3), (沿用 D2)
 _SEGMENTS = re.compile(r" \+ |(?<=\))\+ ?|[;。]| · ")
+_CLOSED_ALONE = (
+    rf"(?:^|{REFERENCE}|[^\w ]) ?(?:<<closing>> ?){{0,3}}<<closed>>(?: ?(?:$|[^\w -])| by| on| -)"
+    r"|^\W*<<closed>> | closed\W*$"
+)
+_NEXT_LABEL = re.compile(r" ?(?:[、,/+~–-]|and|和|与|及) ?")  # D1、D2
 _MOST_ON_A_LINE = 50
 _DETAIL_WIDTH = 200
 
@@ -72,14 +77,14 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
         doubt.label, start = _spelled(label, rules), fold(text).find(")", label.end()) + 1 or label.end()
     title = re.sub(r"^ ?[(（][^()（）]{1,16}[)）]", "", text[start:])
     marks = text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]
-    if is_closed(text, rules):
+    if is_closed(text, rules) and not (doubt.label and rules.has("called_new", text[: start + 6])):
         doubt.status = "closed"
     elif rules.has("carried", marks) or (doubt.label and _is_remark(text[:start], title, rules)):
         doubt.status = "carried"
     status = rules.pattern(r"\W*(?:<<closed>>|<<carried>>) ?[:,]").match(fold(title))
     title = title[status.end() :] if status else title
     doubt.deadline = next(filter(None, (find_deadline(node.text, rules) for node in (head, *body))), "")
-    doubt.title = without_deadline(cleaner.clean(title.replace("⚠", "")), rules).removesuffix("矛盾")
+    doubt.title = cleaner.clean(without_deadline(title.replace("⚠", ""), rules)).removesuffix("矛盾")
     doubt.detail = _detail(doubt.title, body, cleaner)
     return doubt
 
@@ -89,14 +94,21 @@ def _spelled(label: re.Match[str], rules: Rules) -> str:
 
 
 def _is_remark(opening: str, rest: str, rules: Rules) -> bool:
-    """Whether a line only speaks of a number, as in "D1 is unchanged", and gives it no wording."""
+    """Whether a line only speaks of numbers, as in "D1 is unchanged", and gives them no wording."""
     speaks = rules.pattern(r" <<auxiliary>>|\W*<<unchanged>>").match(fold(rest))
-    return bool(speaks) and not rules.has("new", opening)
+    more = _NEXT_LABEL.match(fold(rest))
+    listed = more and rules.label.match(narrow(rest), more.end())
+    return bool(speaks or listed) and not rules.has("new", opening)
 
 
 def is_closed(text: str, rules: Rules) -> bool:
-    words = re.sub(r"closed?[- ](?:source|loop|weight|book|form|to)", "", outer(text))
-    return rules.has("closed", words) and not rules.has("not_closed", words)
+    """Whether that is its status, and not its subject as in "the port is closed to guests"."""
+    words = outer(text)
+    if not rules.has("closed", words) or rules.has("not_closed", words):
+        return False
+    for label in reversed(list(rules.label.finditer(narrow(text)))):
+        words = f"{words[: label.start()]};{words[label.end() :]}"
+    return rules.has("surely_closed", words) or rules.pattern(_CLOSED_ALONE).search(words) is not None
 
 
 def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
@@ -159,6 +171,7 @@ def _asked_by_name(node: Node, cleaner: Cleaner) -> RegisterEntry | None:
             number = rules.label.search(narrow(node.text))
             own = number if number and rules.series_of(number) == name else None
             text = re.sub(rf" ?[(（]{re.escape(own[0])}[)）]", "", text) if own else text
+            text = re.sub(rf"^{re.escape(own[0])} ?[:：=·]? ?", "", text) if own else text
             text = cleaner.clean(without_deadline(text, rules)).strip('"“”「」')
             deadline = find_deadline(node.text, rules)
             return RegisterEntry(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from docgraft.brief.labels import field_of, is_label, labelled, likely_field, split_label
 from docgraft.brief.nodes import Node
+from docgraft.brief.subtitles import nest_subtitled
 from docgraft.rules import Rules
 from docgraft.text import fold, outer
 
@@ -98,8 +99,9 @@ def read_fields(nodes: list[Node], rules: Rules) -> list[Field]:
     current: Field | None = None
     nested: Field | None = None
     point: Node | None = None
+    nodes, first_title = nest_subtitled(nodes, rules)
     for node, name in zip(nodes, _names(nodes, rules), strict=True):
-        if name == "unlabelled":
+        if name == "unlabelled" or node is first_title:
             current = nested = name = None
         in_points = current is not None and current.name == "points"
         if nested and (node.depth <= nested.label.depth or node.kind == "heading"):

@@ -12,6 +12,9 @@ from docgraft.text import bare, enclosed, fold, mentions, outer, split, squeeze,
 
 _SEGMENTS = re.compile(r" ?· | [|—–-] |——")
 _AFTER_NAME = re.compile(r"[!-+\--~]+(?: [!-+\--~]+){0,2},(?=[^\x00-\x7f])")  # JuryMix，用多个小裁判…
+# Weir, revised
+_APPOSITION = re.compile(r"[A-Z][\w.-]*(?: [A-Z\d][\w.-]*){0,2},(?= [a-z])(?!.*(?:,| and | or ))")
+_BEFORE_BODY = re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = |(?<=\))= ?| [—–] ")
 _LETTERED = re.compile(r"^[(（]?[a-h][)）] ?")  # (a)
 _CITED = re.compile(r"\d{4}\.\d{4}|10\.\d{4}|cve-\d")
 _ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")
@@ -84,9 +87,11 @@ def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
     name = without_citations(segment, rules)
     if colon := re.search(r": |(?<![a-z\d]):|:(?=[^\x00-\x7f])", outer(name)):
         name, after = name[: colon.start()], f"{name[colon.end() :]} {after}"
-    elif comma := _AFTER_NAME.match(fold(name)):
+    elif comma := _AFTER_NAME.match(fold(name)) or _APPOSITION.match(name):
         name, after = name[: comma.end() - 1], f"{name[comma.end() :]} {after}"
     name = re.sub(r"(?<=[a-z\d]{3})\.$", "", _LETTERED.sub("", trim(name)))
+    if said := rules.pattern(r"(?<=\d) ?<<announced>>$").search(fold(name)):
+        name = name[: said.start()]
     return name[1:-1] if enclosed(name) == ((0, len(name)),) else name, trim(after)
 
 
@@ -104,7 +109,7 @@ def split_head(node: Node) -> tuple[str, str]:
         goes_on = re.match(r" [a-z]|\. ", text[end : end + 2])
         if own and goes_on and ":" not in masked[start:begin] and begin < 120:
             return text[:end], text[end:].lstrip(". ")
-    for colon in re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = | [—–] ").finditer(masked, start):
+    for colon in _BEFORE_BODY.finditer(masked, start):
         following = re.split(r"[:(]", masked[colon.end() :], maxsplit=1)[0]
         subtitle = text[colon.end() : colon.end() + len(following)].split()
         long_words = [word for word in subtitle if len(word) > 3]
@@ -118,7 +123,9 @@ def _spellings(item: Item) -> list[str]:
     """Its ids, its name, the first two words of that, and a coined word in it."""
     leading = re.match(r"[!-~]+(?: [!-~]+)?", item.title)
     coined = [word for word in re.findall(r"[A-Za-z]{6,}", item.title)[1:2] if re.search("[a-z][A-Z]", word)]
-    two = [leading[0]] if leading and len(words(leading[0])) > 1 else []
+    # A paper goes by the one Latin word before its Chinese description.
+    paper = any(one.lower().startswith(("arxiv", "doi")) for one in item.ids) and not item.title.isascii()
+    two = [leading[0]] if leading and (len(words(leading[0])) > 1 or (paper and len(leading[0]) > 4)) else []
     return [*(one.rpartition(":")[2] for one in item.ids), item.title, *two, *coined]
 
 

@@ -197,7 +197,8 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     if rules.pattern(r"<<no_target>>\W*").fullmatch(fold(key)):
         return []
     target.placement = Placement(section=key, title=cleaner.clean(title), line=line)
-    anchor = rules.pattern("<<anchor>>").search(outer(rest)) or _bracketed_anchor(rest, rules)
+    rest = _unbracketed(rest, rules)
+    anchor = rules.pattern("<<anchor>>").search(outer(rest))
     if anchor:
         name = next(name for name in ("zh", "en", "short") if anchor[name])
         words = cleaner.clean(rest[anchor.start(name) : anchor.end(name)]).strip(_QUOTES + "”」』")
@@ -229,11 +230,14 @@ def _defined_in(asides: Iterable[str], line: int, cleaner: Cleaner) -> list[Regi
     return [entry for text in asking for entry in definitions(text, line, cleaner)]
 
 
-def _bracketed_anchor(rest: str, rules: Rules) -> re.Match[str] | None:
-    """As in `§2.1 (after X)`."""
-    opening = re.match(r" ?\([^()\"“]{1,200}?(?=\))", fold(rest))
-    match = rules.pattern("<<anchor>>").search(opening[0]) if opening else None
-    return match if match and match.start() <= 2 else None
+def _unbracketed(rest: str, rules: Rules) -> str:
+    """Instructions in brackets, as in `§2.1 (after X)`, as if they followed an arrow."""
+    start, end = next(iter(enclosed(rest)), (0, 0))
+    if not end or rest[:start].strip() or fold(rest[start]) != "(":
+        return rest
+    inside = f"→ {rest[start + 1 : end - 1]}"
+    anchor = rules.pattern("<<anchor>>").search(outer(inside))
+    return f"{inside}, {rest[end:]}".rstrip(", ") if anchor and anchor.start() <= 2 else rest
 
 
 def _title(text: str, rules: Rules) -> tuple[str, str]:
@@ -251,6 +255,9 @@ def _title(text: str, rules: Rules) -> tuple[str, str]:
 
 
 def _wording(target: Target, placement: Placement, rest: str, cleaner: Cleaner) -> None:
+    # What follows an equals sign is a remark on the placement, whatever it quotes.
+    remark = re.search(r"(?<![a-z\d])= ?(?=[\"“「]\0*[\"”」]\w)", outer(rest))
+    rest = rest[: remark.start()] if remark else rest
     spans = [(fold(rest[start]), rest[start + 1 : end - 1]) for start, end in enclosed(rest)]
     for opener, inside in spans:
         if opener in _QUOTES:

@@ -250,7 +250,8 @@ def _holds(node: Node, rules: Rules) -> list[Hold]:
     ]
     if not leading:
         return [Hold(text=node.text, line=node.line)]
-    text = trim(f"{node.text[leading[-1][1] :]} {node.text[: leading[0][0]]}")
+    before, after = node.text[: leading[0][0]], node.text[leading[-1][1] :]
+    text = trim(f"{before} {after}" if rules.has("keep_out", before) else f"{after} {before}")
     return [
         Hold(section=key, text=text if index == len(leading) else "", line=node.line)
         for index, (_, _, key) in enumerate(leading, 1)

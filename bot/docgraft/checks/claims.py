@@ -125,7 +125,7 @@ def unsupported_figures(context: Context) -> Iterator[Finding]:
                     message = (
                         f"The wording proposed for {shorten(item.title, 60)} has {', '.join(lacking)}, "
                         f"but its key points (line {item.line}) have "
-                        f"{', '.join(known[:6]) or 'no figure'}. That part was left out."
+                        f"{', '.join(list(dict.fromkeys(known))[:6]) or 'no figure'}. That part was left out."
                     )
                     yield context.found("unsupported-figure", placement.line or item.line, message)
 

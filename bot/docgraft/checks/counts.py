@@ -16,6 +16,9 @@ _COUNT = (
     r"(?<![a-z0-9.#§/-])(?<!\d[:,])(?P<count>\d{1,3})(?: ?<<counter>>| (?=<<called_new>>|<<kinds>>|ids"
     r"|items|increments))"
 )
+_PART_SIZE = (
+    r"(?<![\d.-])\d{1,2}(?= ?<<counter>>|\)| ?[·+,/] ?\D| (?:items|increments|<<called_new>>|<<carried>>))"
+)
 _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
 _NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
 _ARROW = r"(?P<kind><<kinds>>)[^\d\n]{0,12}(?P<old>\d[\d,]*) ?(?:→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
@@ -132,12 +135,13 @@ def _part_sizes(context: Context) -> Iterator[Finding]:
             and sizes.get(part.kind)
             and sum(other.kind == part.kind for other in context.outline.parts) == 1
         ):
-            said = context.rules.pattern(
-                r"(?<![\d.])(\d{1,2})(?: ?<<counter>>|\)| items| increments)"
-            ).search(fold(part.head.text), 2)
-            if said and int(said[1]) != sizes[part.kind]:
+            counts = context.rules.pattern(_PART_SIZE).findall(fold(part.head.text), 2)
+            said = [int(count) for count in counts]
+            # "2 new + 1 carried" is a breakdown, and "3 (2 new)" a total with one.
+            if said and sizes[part.kind] not in (said[0], sum(said)):
+                total = said[0] if said[0] >= sum(said[1:]) and "+" not in part.head.text else sum(said)
                 message = (
-                    f"The heading on line {part.head.line} counts {said[1]} {part.kind}, but "
+                    f"The heading on line {part.head.line} counts {total} {part.kind}, but "
                     f"{sizes[part.kind]} follow."
                 )
                 yield context.found("count-mismatch", part.head.line, message)

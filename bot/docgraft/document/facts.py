@@ -120,8 +120,8 @@ class Facts:
         ):
             return False
         source = (
-            rf"\W*(?:[^\x00-\x7f]{{0,4}}|sota |full |all )<<{words}>>(?:[^\x00-\x7f]{{0,3}}| "
-            r"list)\W*(?:\(.*)?"
+            rf"\W*(?:<<appendix>>\W*)?(?:[^\x00-\x7f]{{0,4}}|sota |full |all )<<{words}>>"
+            r"(?:[^\x00-\x7f]{0,3}| list)\W*(?:\(.*)?"
         )
         return self.rules.pattern(source).fullmatch(fold(section.title)) is not None
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from docgraft.blocks import MARKER, Block, parse_blocks, visible_lines
 from docgraft.citations import Citation
+from docgraft.document.leads import split_lead
 from docgraft.document.sections import Section, Tree
 from docgraft.encoding import check_depth, decode
 from docgraft.errors import DocgraftError
@@ -97,6 +98,7 @@ class Document:
         text = self.body(block)[:600].lstrip()
         if block.kind == "row":
             text = next((cell.strip() for cell in cells(text) if not cell.strip().isdigit()), "")
+        text = split_lead(text, self.rules)[1]
         if lead := _LEAD.match(text):
             return plain(lead["bold"] or lead[3])
         return plain(_NAME_END.split(text.partition("\n")[0], 1)[0])

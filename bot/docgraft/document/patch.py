@@ -37,6 +37,11 @@ class Insert:
     def text(self) -> str:
         return "\n".join(self.lines)
 
+    @property
+    def is_beneath(self) -> bool:
+        """Whether it speaks of the block above, so that nothing may come between the two."""
+        return self.role in ("update", "note")
+
     def copy(self) -> "Insert":
         return replace(self)
 
@@ -65,7 +70,10 @@ class Patch:
     @cached_property
     def _laid_out(self) -> list[Splice]:
         raw, lines = self.document.raw, self.document.lines
-        ordered = sorted(self.inserts, key=lambda one: (one.gap.at, one.gap.form != "line", one.gap.before))
+        ordered = sorted(
+            self.inserts,
+            key=lambda one: (one.gap.at, one.gap.form != "line", not one.is_beneath, one.gap.before),
+        )
         gaps = {at: list(inserts) for at, inserts in groupby(ordered, lambda one: one.gap.at)}
         splices, shift = [], 0
         for at in sorted({*gaps, *self.changes}):

@@ -19,7 +19,7 @@ from docgraft.plan.wording import Wording
 from docgraft.text import cells, squeeze
 
 ENTRY_TEMPLATE = "the setting entry = {!r}"
-_AFTER_LABEL = re.compile(r"[.:：]?[*_\])`]{0,4} ?(?:[:：·.、]|[—–-]{1,2})? ?")
+_AFTER_LABEL = re.compile(r"[.:：]?[*_\])`]{0,4} ?(?:[:：·.、｜|]|[—–-]{1,2})? ?")
 
 
 class Entries:
@@ -46,7 +46,7 @@ class Entries:
                 slot.samples
             )
             self._shapes[section, slot.gap.form] = Shape(self.document, samples or wider(), wider, self.voice)
-        first, *rest = self._shapes[section, slot.gap.form].write(wording, len(marker))
+        first, *rest = self._shapes[section, slot.gap.form].write(wording, len(marker), self.date)
         return [marker + first, *rest]
 
     def _row_number(self, slot: Slot) -> int | None:

@@ -8,6 +8,7 @@ from docgraft.brief.model import Hold, Item, Reading
 from docgraft.brief.names import position
 from docgraft.document.model import Document
 from docgraft.document.sections import Section
+from docgraft.rules import Rules
 from docgraft.text import bare, coverage, fold, mentions, outer, tokens
 
 _COINED = re.compile(
@@ -60,9 +61,11 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
         or (len(tokens(item.title)) > 2 and coverage(item.title, said) >= 0.6)
         or (position(item, hold.text) is not None and item.id in hold.text)
     ]
-    if named or not section:
-        return Bar(section, named, hold.line)
     subject = re.split(r"[:,]| [—–-] ", fold(said))[0]
+    kept_out = _kept_out(subject, document.rules)
+    named = named or [item for item in reading.brief.all_items() if mentions(item.title, kept_out)]
+    if named or kept_out or not section:
+        return Bar(section, named, hold.line)
     names = [name for name in _COINED.findall(said) if not tokens(name) <= tokens(section.title)]
     entries = (document.name(block) for block in document.entries(section))
     other = document.rules.citations.ids(said) or any(fold(name) in subject for name in names)
@@ -70,6 +73,13 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
         len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries
     )
     return Bar(section, [] if other else None, hold.line)
+
+
+def _kept_out(subject: str, rules: Rules) -> str:
+    """The X in "X 暂不写入 §2" and "Keep X out of §2"."""
+    verb = rules.pattern("<<keep_out>>").search(subject)
+    before = subject[: verb.start()] if verb else ""
+    return rules.pattern("<<anything>>|<<auxiliary>>").sub("", before).strip()
 
 
 def _titled(text: str, document: Document) -> Section | None:

@@ -28,13 +28,14 @@ class Presence:
             for b in blocks
             if b.kind in ENTRY_KINDS and self.facts.holds_entries(self.document.section_at(b.start))
         ]
-        named = [block for block in blocks if self._is_called(block, wording.name)]
+        called = [block for block in blocks if self._is_called(block, wording.name)]
         # A CVE is cited in passing more often than a paper is, so it must stand in the entry's head.
-        named = named or [
+        headed = [
             b
             for b in blocks
             if wording.ids and not paper and cited[0].value in self.document.body(b)[:120].upper()
         ]
+        named = called + [b for b in headed if not called or self.document.section_at(b.start) in targets[:1]]
         if wording.ids and blocks and (paper or named):
             # Of an entry and its pointers, the entry is the one that says most.
             inside = [

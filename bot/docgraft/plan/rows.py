@@ -9,6 +9,7 @@ from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
 from docgraft.document.model import Document
 from docgraft.escape import inline
+from docgraft.figures import measured
 from docgraft.plan.shapes import commonest
 from docgraft.plan.spelling import address, fill, is_reusable, link_text, spelling
 from docgraft.plan.voice import Voice
@@ -117,6 +118,12 @@ class Table:
         own = self._own_columns(wording, {*at.values(), text_at})
         values |= {index: inline(value) for index, value in own.items()}
         claims = [one for one in wording.claims if not any(one.endswith(value) for value in own.values())]
+        # With a column for the method and one for the result, the figures go to the second.
+        method_at = self.role("method", [*at.values(), *own])
+        results = [one for one in claims if measured(one, self.rules)]
+        if method_at is not None and self.rules.has("column_result", self.titles[text_at]) and results:
+            values[method_at] = inline(voice.join(one for one in claims if one not in results))
+            claims = results
         title = re.compile(rf"{re.escape(self.titles[text_at])} ?: ?")
         claims = [one[label.end() :] if (label := title.match(fold(one))) else one for one in claims]
         text = voice.statement(replace(wording, claims=claims))

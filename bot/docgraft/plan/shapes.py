@@ -1,5 +1,6 @@
 """Learn how a section's entries are written, and write one more like them."""
 
+import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +9,7 @@ from functools import cached_property
 
 from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
+from docgraft.document.leads import Lead, split_lead
 from docgraft.document.model import Document
 from docgraft.escape import inline, is_punctuation, line_start
 from docgraft.plan.spelling import address, fill, is_reusable, link_text, spelling
@@ -32,7 +34,7 @@ _ASIDE = re.compile(
 )
 _VENUE = re.compile(r"(?i)(?<![\w/])(arxiv,? )20\d\d(\.?)(?![\w.])")  # Arxiv 2026.
 _CITED_LAST = re.compile(r"(?:\s|(?<=。))\S{0,8} ?<?https?://\S+$|\s\[!\[.*|(?<=[。.]) ?\[[^\[\]]*\]$")
-_SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，]|[—–-]{1,2})? ?")
+_SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，｜]|[—–-]{1,2})? ?")
 
 
 def commonest(values: Iterable[str], default: str) -> str:
@@ -42,6 +44,7 @@ def commonest(values: Iterable[str], default: str) -> str:
 @dataclass
 class _Sample:
     text: str
+    lead: Lead
     name: str = ""  # a key of _NAMES
     name_end: str = ""
     name_stop: int = 0
@@ -50,8 +53,9 @@ class _Sample:
     separator: str = ""
 
     @classmethod
-    def of(cls, text: str) -> "_Sample":
-        sample = cls(text)
+    def of(cls, block: Block, document: Document) -> "_Sample":
+        lead, text = split_lead(document.body(block)[:3000], document.rules)
+        sample = cls(text, lead)
         for style, pattern in _NAMES.items():
             if name := pattern.match(text):
                 sample.name, sample.name_stop = style, name.end()
@@ -75,14 +79,18 @@ class Shape:
     ) -> None:
         self.voice, self.citations = voice, document.rules.citations
         self.rules = document.rules
-        self.own = [_Sample.of(document.body(block)[:3000]) for block in blocks]
+        self.own = [_Sample.of(block, document) for block in blocks]
         self._cites: dict[str, list[list[tuple[str, bool]]]] = {}
         self._document, self._wider = document, wider
         self.name = commonest((sample.name or "{name}" for sample in self.own), "**{name}**")
+        self.lead = next((lead for lead, _ in Counter(one.lead for one in self.own).most_common(1)), Lead())
         self.alike = [sample for sample in self.own if sample.name == self.name]
         self.name_end = commonest((sample.name_end for sample in self.alike), "")
         self.separators = {aside: self._separator(aside) for aside in (False, True)}
         openings = [sample.text[sample.aside_stop + len(sample.separator) :][:1] for sample in self.alike]
+        # "**Weir** slows writers": the name is the sentence's subject.
+        spaced = commonest((sample.separator for sample in self.alike), "") == " "
+        self.runs_on = spaced and not self.name_end and "{link}" not in self.name
         self.capitals = 2 * sum(map(str.isupper, openings)) > len(openings)
         lines = [sample.text.partition("\n")[0].rstrip() for sample in self.own]
         stops = 2 * sum(
@@ -109,7 +117,7 @@ class Shape:
 
     @cached_property
     def _all(self) -> list[_Sample]:
-        return self.own + [_Sample.of(self._document.body(block)[:3000]) for block in self._wider()]
+        return self.own + [_Sample.of(block, self._document) for block in self._wider()]
 
     def _cite(self, citation: Citation) -> tuple[str, bool]:
         """How the neighbours cite that kind, and whether in brackets after the name."""
@@ -158,11 +166,12 @@ class Shape:
         found = [f"{match[1]}{{}}{match[2]}" for match in said if match]
         return commonest(found, "") if len(found) > 2 and 3 * len(found) > len(said) else ""
 
-    def write(self, wording: Wording, indent: int) -> list[str]:
+    def write(self, wording: Wording, indent: int, date: dt.date) -> list[str]:
         voice = self.voice
         tildes = "".join([wording.name, *wording.details, *wording.claims, *wording.caveats]).count("~") > 1
         cited = [*wording.ids, *([Citation(URL, wording.link)] if wording.link else [])]
         cited = [one for one in cited if one not in self.citations.of(" ".join(wording.claims))]
+        lead, leading = self.lead.fill(wording.ids, date)
         linked = (
             next((one for one in cited if self.citations.link(one)), None) if "{link}" in self.name else None
         )
@@ -171,9 +180,10 @@ class Shape:
         name = link_text(name) if linked else name
         name += self.name_end if not is_punctuation(name[-1]) or self.name_end in ":：" else ""
         head = fill(style, name=name, link=address(self.citations.link(linked)) if linked else "")
+        head = f"**{lead}{head[2:]}" if self.lead.in_bold and head.startswith("**") else lead + head
         beside, trailing = list[str](), list[str]()
         for citation in cited:
-            if citation != linked:
+            if citation not in (linked, leading):
                 template, beside_name = self._cite(citation)
                 text = fill(template, id=address(citation.value) if "](" in template else citation.value)
                 (beside if beside_name else trailing).append(text)
@@ -194,7 +204,7 @@ class Shape:
         body = self._body(wording, trailing, tildes)
         if not body:
             return [line_start(head)]
-        separator = self.separators[bool(beside)]
+        separator = " " if self.runs_on and re.match("[a-z]+s ", body) else self.separators[bool(beside)]
         if (
             not separator.strip(" ")
             and not (linked or self.name_end)

@@ -9,6 +9,7 @@ from typing import Any
 
 from docgraft.blocks import MARKER, Block
 from docgraft.document.facts import Facts
+from docgraft.document.leads import split_lead
 from docgraft.document.order import Descending, direction, rank
 from docgraft.document.patch import Gap
 from docgraft.document.sections import Section
@@ -137,7 +138,7 @@ class Slots:
         )
 
     def at_end(self, section: Section, name: str = "", paper: str = "") -> Slot:
-        """After the last entry, or in its place if the section is sorted by name or by id."""
+        """After the last entry, or in its place if the section is sorted by name, id or date."""
         entries = self.entries(section)
         empty_table = next((block for block in section.blocks if block.kind == "header"), None)
         if not entries:
@@ -161,6 +162,11 @@ class Slots:
                 and (slot := self.in_order(alike, key, key_of, self._least(section, key_of)))
             ):
                 return slot
+        dates = [
+            split_lead(self.document.body(block)[:200], self.document.rules)[0].date for block in alike[:40]
+        ]
+        if all(dates) and direction(dates, 3) < 0:
+            return self.beside(alike[0], before=True)
         if kind == "item" and entries[-1].kind == "paragraph" and not self.is_numbered(alike[-1]):
             return self._following(entries[-1], alike)
         return self.beside(alike[-1])

@@ -9,6 +9,9 @@ from docgraft.text import is_chinese
 
 _WIDE = str.maketrans(":;,()", "：；，（）")
 _NARROW_BESIDE_HAN = re.compile(r"(?<=[^\x00-\x7f])[:;,] ?|[:;,](?=[^\x00-\x7f])")
+_BRACKETS_BESIDE_HAN = re.compile(
+    r"(?<=[一-鿿]) ?\(([^()/]{1,200})\)|(?<![\]§.]) ?\((?=[^()]{0,200}[一-鿿])([^()/]{1,200})\)"
+)
 
 
 class Voice:
@@ -30,11 +33,10 @@ class Voice:
         for claim in claims:
             sentence = self.language == "en" and claim[:1].isupper()
             text += (". " if sentence else self.say("clause")) * bool(text) + claim
-        return (
-            _NARROW_BESIDE_HAN.sub(lambda mark: mark[0].strip().translate(_WIDE), text)
-            if self.wide and "`" not in text
-            else text
-        )
+        if not self.wide or "`" in text:
+            return text
+        text = _BRACKETS_BESIDE_HAN.sub(lambda aside: f"（{aside[1] or aside[2]}）", text)
+        return _NARROW_BESIDE_HAN.sub(lambda mark: mark[0].strip().translate(_WIDE), text)
 
     def warning(self, wording: Wording) -> str:
         """The caveats, the deadline and the cross-references, as plain text."""

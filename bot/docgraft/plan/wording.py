@@ -35,6 +35,12 @@ class Wording:
     points: list[str] = field(default_factory=list)  # all of them, with their labels, for a table's columns
 
 
+def _is_table(point: str) -> bool:
+    """Whether it is a plain-text table's rows on one line, below a row of titles."""
+    rows = outer(point).partition(":")[2].split(" / ")
+    return len(rows) > 2 and all(row.count(" ") > 1 for row in rows)
+
+
 class Writer:
     def __init__(self, item: Item, rules: Rules, document: Document) -> None:
         self.item, self.rules = item, rules
@@ -116,6 +122,7 @@ class Writer:
         wanted, said = measured(hint, self.rules), " ".join(proposed)
         stated = measured(" ".join(claim for claim in proposed if len(tokens(claim)) > 4), self.rules)
         hinted = tokens(hint) - tokens(self.item.title)
+        in_prose = measured(" ".join(one for one in self._points if not _is_table(one)), self.rules)
         scored = []
         for index, point in enumerate(self._points):
             kind, text = point_label(point, self.rules)
@@ -131,8 +138,9 @@ class Writer:
             repeats = coverage(text, f"{said} {self.item.title}") >= 0.85 and figures <= measured(
                 said, self.rules
             )
-            # A table in one line is hard to read, so a proposed sentence with its figure is better.
-            table = len(figures) > 3 and " / " in outer(text) and figures & stated
+            # A table in one line is hard to read, so any sentence with a figure is better.
+            table = len(figures) > 3 and " / " in outer(text) and bool(figures & stated)
+            table = table or (_is_table(text) and bool(in_prose) and not figures & (wanted - in_prose))
             if not text or repeats or table:
                 continue
             score = (
