@@ -125,7 +125,13 @@ def coverage(part: str, whole: str) -> float:
 
 def bare(text: str) -> str:
     """Letters and digits alone, to compare names."""
-    return _NOT_ALNUM.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return _NOT_ALNUM.sub("", _spelled_out(text))
+
+
+def _spelled_out(name: str) -> str:
+    """C, C++ and C# are three names."""
+    name = unicodedata.normalize("NFKC", name).casefold().replace("++", "pp")
+    return re.sub(r"(?<=\b[a-z])#", "sharp", name) if "#" in name else name
 
 
 def mentions(text: str, name: str) -> bool:
@@ -160,7 +166,7 @@ def shorten(text: str, limit: int) -> str:
 
 def slug(name: str) -> str:
     """An id made from a name: `PebbleDB 3.0` gives `pebbledb-3.0`."""
-    parts = re.findall(r"[^\W_]+(?:\.\d[^\W_]*)*", unicodedata.normalize("NFKC", name[:200]).casefold())
+    parts = re.findall(r"[^\W_]+(?:\.\d[^\W_]*)*", _spelled_out(name[:200]))
     while len(parts) > 1 and len("-".join(parts)) > 48:
         parts.pop()
     return "-".join(parts)[:48]

@@ -139,6 +139,10 @@ WEIR = (
         ("Keep Sluice out of §1.2", ["1.1", "1.2"]),
         ("Keep everything out of §1.2", ["1.1"]),
         ("本轮暂不写入 §1.2", ["1.1"]),
+        ("§1.2: Weir belongs in §1.1 instead", ["1.1"]),
+        ("§1.1 Compaction and §1.2 Caching", []),
+        ("§1.1 Compaction、§1.2 Caching：维持", []),
+        ("§1 Caching: nothing new", ["1.1"]),
         ("Caching", ["1.1"]),
         ("Weir", []),
     ],
@@ -178,6 +182,11 @@ def test_remark_on_an_old_dispute_opens_no_new_one(line):
         ("D1：建议关闭，已有两次复现", "closed"),
         ("D2: the port is closed to guests, yet a scan reaches it", "new"),
         ("D2：接口默认关闭，与扫描结果不符", "new"),
+        ("D1 will be resolved once the code is out", "carried"),
+        ("D1 is partly settled", "carried"),
+        ("D1 待代码开源后再闭合", "carried"),
+        ("D1 预计下周解决", "carried"),
+        ("D1 closed: the replication will be published", "closed"),
         ("New D2: whether the leak was resolved", "new"),
     ],
 )
@@ -213,6 +222,56 @@ def test_items_with_titles_of_their_own_keep_their_own_fields(title, field):
         ("2603.90001", "Weir", ["Slows writers"], ["1.1"]),
         ("2603.90002", "Sluice", ["Warms the cache"], ["1.2"]),
     ]
+
+
+@pytest.mark.parametrize(
+    "line", ["None found for Weir.", "No contradictions about Weir.", "未发现矛盾（Weir）"]
+)
+def test_saying_that_there_is_no_contradiction_is_no_caveat(line):
+    assert "⚠" not in added(plan_of(DOCUMENT, english(WEIR, f"## Contradictions\n\n- {line}")))[0]
+
+
+@pytest.mark.parametrize(
+    ("placement", "sections"),
+    [
+        ("not §1.1 but §1.3", ["1.3"]),
+        ("§1.3 Recovery, rather than §1.1 Compaction", ["1.3"]),
+        ("不放 §1.1，放 §1.3", ["1.3"]),
+        ("§1.3; §1.1 not yet", ["1.3"]),
+        ("§1.3；§1.1 暂不", ["1.3"]),
+        ("§1「Caching」", ["1.2"]),
+        ("§1, after Driftwood", ["1.3"]),
+        ("§1.3（紧接 Driftwood 之后 · 预备级）", ["1.3"]),
+    ],
+)
+def test_entry_goes_where_the_placement_means(placement, sections):
+    plan = plan_of(DOCUMENT, english(WEIR.replace("§1.1 + §1.2", placement)))
+    assert [edit.section for edit in plan.results[0].edits if edit.role != "citation"] == sections
+    assert plan.findings == []
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("C++ SDK", "C# SDK"),
+        ("C SDK", "C++ SDK"),
+        ("A very long name " * 3 + "one", "A very long name " * 3 + "two"),
+    ],
+)
+def test_names_that_differ_little_are_two_items(titles):
+    plan = plan_of(DOCUMENT, brief_of(*(item(title, "1.1", points=[title]) for title in titles)))
+    assert [(one.item.title, one.outcome) for one in plan.results] == [(title, "applied") for title in titles]
+
+
+def test_comparison_with_an_uncited_paper_stays_and_brings_no_id():
+    plan = plan_of(DOCUMENT, english(WEIR.replace("Cuts stalls", "Beats ARC (arXiv:2401.00077)")))
+    assert "Beats ARC by 40%" in added(plan)[0]
+    assert "2401.00077" not in plan.patch.text
+
+
+def test_two_measures_may_move_apart_by_the_same_amount():
+    points = "\n  - Write amplification falls by 30%.\n  - Read throughput rises by 30%."
+    assert check_brief(reading_of(english(WEIR.replace(" Cuts stalls by 40%.", points))), None, RULES) == []
 
 
 def test_new_id_that_no_item_has_is_a_finding():

@@ -28,7 +28,7 @@ def test_fix_repairs_what_has_one_right_answer(base, path, old, new):
 
 
 def test_fix_leaves_a_repeated_number_to_a_person(base):
-    broken = fixture(STORAGE).replace("**C2**", "**C1**").replace("C1-C2", "C1-C1")
+    broken = fixture(STORAGE).replace("**C2**", "**C1**")
     write(base, {STORAGE: broken})
     assert "repeated-number" in docgraft("check", "--fix", cwd=base, code=1).out
     assert (base / STORAGE).read_text() == broken

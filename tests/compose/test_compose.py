@@ -129,6 +129,34 @@ def test_brief_has_every_part(base, expected, topic, language):
     )
 
 
+@pytest.mark.parametrize(
+    "discards",
+    [
+        "丢弃：{} 没有实验；{} 是广告",
+        "丢弃：\n\n- {}\n- {}",
+        "- 丢弃：\n  - {}\n  - {}",
+        "## 丢弃\n\n- {}\n- {}",
+    ],
+)
+@pytest.mark.parametrize("name", ["Raven（arXiv:2603.0201{}）", "arXiv:2603.0201{} Raven"])
+def test_discards_take_out_what_they_name_and_a_rating_is_no_key_point(base, discards, name):
+    ravens = [name.format(n) for n in "12"]
+    heron = "1. **Heron**（arXiv:2603.02001）：流式解码，首字延迟降到 70 ms。评分 4/5"
+    write(
+        base,
+        {
+            "inbox/a/2026-03-12-1000-a.md": f"# 语音\n\n{heron}\n\n{discards.format(*ravens)}\n",
+            "inbox/b/2026-03-12-1100-b.md": "".join(
+                f"- {one}：流式解码，首字延迟 60 ms。\n" for one in ravens
+            ),
+        },
+    )
+    items = proposed(base, "--topic", "speech", "--date", "2026-03-12")
+    assert {key: one["points"] for key, one in items.items()} == {
+        "2603.02001": ["流式解码，首字延迟降到 70 ms"]
+    }
+
+
 def test_quiet_day_is_a_short_brief_and_an_empty_diff(base):
     quiet = ("--topic", "storage", "--date", "2026-05-01")
     write(

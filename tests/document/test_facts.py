@@ -40,6 +40,14 @@ NEW = brief_of(item("New", url="arXiv:2602.00002"))
             "# T\n\n- v8 · 引用：论文 2 篇（上一版 v6：arXiv 0）\n",
         ),
         ("# T\n\nWe run vLLM v0.9 and like the 30 papers that it cites.\n",) * 2,
+        ("# Awesome YOLO v8\n",) * 2,
+        ("# DeepSeek V3 notes\n\nVersion: v118\n", "# DeepSeek V3 notes\n\nVersion: v119\n"),
+        ("# rag 活文档 v3.52\n", "# rag 活文档 v3.53\n"),
+        ("# T\n\nLicensed under the Apache License, Version 2.0.\n",) * 2,
+        (
+            "# T\n\n合计 1 篇 arXiv。\n\n本周新增 1 篇 arXiv。\n",
+            "# T\n\n合计 2 篇 arXiv。\n\n本周新增 1 篇 arXiv。\n",
+        ),
         ("# T\n\nVersion: v1 (2026-04-01)\n", "# T\n\nVersion: v2 (2026-04-01)\n"),
     ],
 )

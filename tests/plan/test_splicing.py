@@ -248,6 +248,12 @@ def test_entry_goes_first_in_a_list_that_has_the_newest_date_first():
     assert plan.patch.text == f"# A\n\n- [2026-03-03] **Weir**: Slows writers\n{old}"
 
 
+def test_name_is_a_link_among_links_by_reference():
+    document = "# A\n\n- [a][1] - x.\n- [b][2] - y.\n\n[1]: https://a.example\n[2]: https://b.example\n"
+    plan = plan_of(document, brief_of(item("New", "A", url="https://n.example/", points=["z"])))
+    assert added(plan) == ["- [New](https://n.example/) - z."]
+
+
 def test_link_with_unusual_characters_is_kept_whole():
     plan = plan_of(
         "# A\n- [a](https://a.example/)\n", brief_of(item("x", url="https://x.example/维基?q=[1]'"))

@@ -41,7 +41,8 @@ def read_doubts(outline: Outline, cleaner: Cleaner) -> list[Doubt]:
             bodies.append([])
         if bodies:
             bodies[-1].append(node)
-    return [_doubt(head, body, cleaner) for head, *body in bodies]
+    said = rules.pattern("<<no_doubts>>")
+    return [_doubt(head, body, cleaner) for head, *body in bodies if not said.match(fold(head.text))]
 
 
 def _is_field(node: Node, rules: Rules) -> bool:
@@ -53,7 +54,9 @@ def _opens_doubt(node: Node, rules: Rules) -> bool:
     at = start.end() if start else 0
     if node.kind == "heading" or rules.label.match(narrow(node.text[:60]), at):
         return not _is_field(node, rules)
-    return node.text[0] in "⚠✅" or rules.pattern(REFERENCE).match(fold(node.text[:60]), at) is not None
+    return (
+        node.text[0] in "⚠✅" or rules.pattern("<<doubt_opener>>").match(fold(node.text[:60]), at) is not None
+    )
 
 
 def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
@@ -67,7 +70,7 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
         numeral(numbered["number"]) if numbered else head.level if head.kind == "number" else None,
     )
     opening = rules.pattern(
-        rf"[^\w(\[\"“]*(?:{REFERENCE}[^\w(\"“]*)?(?:(?:<<flag>>|<<carried>>|<<closed>>|<<new>>)(?: ?: ?| "
+        r"[^\w(\[\"“]*(?:<<doubt_opener>>[^\w(\"“]*)?(?:(?:<<flag>>|<<carried>>|<<closed>>|<<new>>)(?: ?: ?| "
         r"(?=[a-z]\d)))?[^\w(\[\"“]*"
     ).match(fold(text))
     start = opening.end() if opening else 0
@@ -75,6 +78,8 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
         doubt.label, start = _spelled(label, rules), label.end()
     elif label and rules.pattern(_NUMBERED_ASIDE).fullmatch(fold(text), start, label.start()):
         doubt.label, start = _spelled(label, rules), fold(text).find(")", label.end()) + 1 or label.end()
+    elif asked := _number_asked_for(body, rules):
+        doubt.label = _spelled(asked, rules)
     title = re.sub(r"^ ?[(（][^()（）]{1,16}[)）]", "", text[start:])
     marks = text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]
     if is_closed(text, rules) and not (doubt.label and rules.has("called_new", text[: start + 6])):
@@ -89,6 +94,18 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
     return doubt
 
 
+def _number_asked_for(body: list[Node], rules: Rules) -> re.Match[str] | None:
+    """As in `处理:登记为 D5`, where no wording follows."""
+    for node in body:
+        label = rules.label.search(narrow(node.text))
+        said = label and rules.pattern(r"(?:<<number_as>>|<<add>>) ?$").search(
+            fold(node.text[: label.start()])
+        )
+        if label and said and re.match(r"$|[,;。.]| [·(]", fold(node.text[label.end() :])):
+            return label if rules.series[rules.series_of(label)].doubt else None
+    return None
+
+
 def _spelled(label: re.Match[str], rules: Rules) -> str:
     return f"{rules.series[rules.series_of(label)].prefix}{label[2]}"
 
@@ -98,13 +115,17 @@ def _is_remark(opening: str, rest: str, rules: Rules) -> bool:
     speaks = rules.pattern(r" <<auxiliary>>|\W*<<unchanged>>").match(fold(rest))
     more = _NEXT_LABEL.match(fold(rest))
     listed = more and rules.label.match(narrow(rest), more.end())
-    return bool(speaks or listed) and not rules.has("new", opening)
+    outlook = rules.pattern(r" ?[^,;:。]{0,24}(?:<<closed>>|<<settling>>)").match(fold(rest))
+    return bool(speaks or listed or (outlook and not fold(rest).startswith(":"))) and not rules.has(
+        "new", opening
+    )
 
 
 def is_closed(text: str, rules: Rules) -> bool:
     """Whether that is its status, and not its subject as in "the port is closed to guests"."""
     words = outer(text)
-    if not rules.has("closed", words) or rules.has("not_closed", words):
+    clause = next((one for one in re.split(r"[,;:。·]|\. ", words) if rules.has("closed", one)), "")
+    if not clause or rules.has("not_closed", words) or rules.has("hedged", clause):
         return False
     for label in reversed(list(rules.label.finditer(narrow(text)))):
         words = f"{words[: label.start()]};{words[label.end() :]}"
@@ -123,6 +144,7 @@ def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
         piece for text in texts[:1] for clause in split(text, CLAUSES) for piece in split(clause, PIECES)
     ]
     claims = [claim for piece in pieces[:20] for claim in cleaner.claims(piece)[0]]
+    claims = [claim for claim in claims if not cleaner.names_an_author(claim)]
     # With one side of the conflict left out, only a claim that holds both sides makes sense.
     if len(claims) < len(pieces):
         claims = [claim for claim in claims if rules.has("contrast", claim[2:])] or claims[:1]
@@ -132,6 +154,14 @@ def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
         if fresh and sum(map(width, [*kept, claim])) <= _DETAIL_WIDTH:
             kept.append(claim)
     return rules.phrases("zh" if HAN.search(title) else "en")["clause"].join(kept)
+
+
+def closing_reason(doubt: Doubt, cleaner: Cleaner) -> str:
+    """What a closed doubt says besides that it is closed."""
+    pieces = [piece for piece in split(doubt.title, PIECES) if not cleaner.is_process(piece)]
+    text = " · ".join(piece for piece in pieces if not cleaner.names_an_author(piece))
+    said = cleaner.rules.pattern(r"(?<=[ :])(?:<<closing>> ?)*<<closed>>\W*$").search(fold(text))
+    return trim(text[: said.start()] if said else text)
 
 
 def entry_for(doubt: Doubt, series: str, number: int, line: int, colon: str) -> RegisterEntry:

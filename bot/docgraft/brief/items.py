@@ -219,6 +219,9 @@ class ItemReader:
                 strict=False,
             ):
                 draft.item.url = link
+        for draft in lacking:
+            own = [one.value for one in self.rules.citations.of(draft.text) if one.kind == URL]
+            draft.item.url = draft.item.url or (own[0] if len(own) == 1 else None)
 
     def _take_caveats(self) -> None:
         flagged = {draft for draft in self.drafts if draft.item.caveats}

@@ -1,10 +1,11 @@
 """Cut the process out of a brief's words, and split key points into claims and caveats."""
 
 import re
+from collections.abc import Collection
 
 from docgraft.figures import measured
 from docgraft.rules import Rules
-from docgraft.text import enclosed, fold, outer, split, squeeze, tokens, width
+from docgraft.text import HAN, enclosed, fold, outer, split, squeeze, tokens, width
 
 PIECES = re.compile(r" ?· | \| ")
 CLAUSES = re.compile(r"[;。]|——| — (?=§)|(?<=[a-z\d%)×]{2})(?<! al)(?<! vs)(?<!etc)\.(?: |$)")
@@ -28,8 +29,8 @@ def point_label(text: str, rules: Rules) -> tuple[str, str]:
 
 
 class Cleaner:
-    def __init__(self, rules: Rules, baseline: str = "") -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, baseline: str = "", authors: Collection[str] = ()) -> None:
+        self.rules, self._authors = rules, authors
         version = re.escape(fold(baseline)) if baseline[:1] == "v" else "(?!)"
         # The document's own version, as in "v3.52 morning 已锚入的 X". After a name, it is the name's.
         self._baseline = rules.pattern(
@@ -42,6 +43,10 @@ class Cleaner:
         about = self.rules.pattern("<<process>>|<<provenance>>|<<bookkeeping>>|§")
         folded = re.sub(r"https?://\S+", "", fold(text))
         return bool(about.search(folded) or self._baseline.search(folded))
+
+    def names_an_author(self, text: str) -> bool:
+        """In English, a folder's name may be an ordinary word."""
+        return bool(HAN.search(text)) and any(word in self._authors for word in re.findall("[A-Za-z]+", text))
 
     def clean(self, text: str) -> str:
         """`text` without jargon, marks, or brackets that hold nothing else."""

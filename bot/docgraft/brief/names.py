@@ -15,7 +15,7 @@ _AFTER_NAME = re.compile(r"[!-+\--~]+(?: [!-+\--~]+){0,2},(?=[^\x00-\x7f])")  # 
 # Weir, revised
 _APPOSITION = re.compile(r"[A-Z][\w.-]*(?: [A-Z\d][\w.-]*){0,2},(?= [a-z])(?!.*(?:,| and | or ))")
 _BEFORE_BODY = re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = |(?<=\))= ?| [—–] ")
-_LETTERED = re.compile(r"^[(（]?[a-h][)）] ?")  # (a)
+_LETTERED = re.compile(r"^(?:[(（]?[a-h][)）]|\d[a-h][.、)）]) ?")  # (a), 2a.
 _CITED = re.compile(r"\d{4}\.\d{4}|10\.\d{4}|cve-\d")
 _ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")
 
@@ -39,7 +39,7 @@ def without_citations(text: str, rules: Rules) -> str:
         text = text[: mention.start - (len(prefix[0]) if prefix else 0)] + text[mention.end :].removeprefix(
             ".pdf"
         )
-    return trim(re.sub(r" ?[(（][ ·,，;]*[)）]", "", text)) if found else text
+    return trim(re.sub(r" ?[(（][ ·,，;]*[)）]", "", re.sub("(?<!`)``(?!`)", "", text))) if found else text
 
 
 def read_head(text: str, cleaner: Cleaner) -> Head:
@@ -63,8 +63,11 @@ def read_head(text: str, cleaner: Cleaner) -> Head:
             head.details.append(piece)
         else:
             head.summary = piece
+    talk = rules.pattern("<<instruction>>")
     head.caveats += [detail for detail in head.details if rules.has("caveat", detail)]
-    head.details = [detail for detail in head.details if detail not in head.caveats]
+    head.details = [
+        detail for detail in head.details if detail not in head.caveats and not talk.fullmatch(fold(detail))
+    ]
     if not head.name and head.ids and not head.summary and head.details:
         # CVE-2026-1234 (Quaystone, CVSS 9.3)
         head.name, *more = re.split(r", |，", head.details[0])
@@ -85,7 +88,8 @@ def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
             segment, after = segment[:start], segment[end:]
             break
     name = without_citations(segment, rules)
-    if colon := re.search(r": |(?<![a-z\d]):|:(?=[^\x00-\x7f])", outer(name)):
+    colon = re.search(r": |(?<![a-z\d]):|:(?=[^\x00-\x7f])", outer(name))
+    if colon := colon or re.search(r"(?<=\w)[:：](?=[A-Z][a-z-]+[A-Za-z-]* )", name):
         name, after = name[: colon.start()], f"{name[colon.end() :]} {after}"
     elif comma := _AFTER_NAME.match(fold(name)) or _APPOSITION.match(name):
         name, after = name[: comma.end() - 1], f"{name[comma.end() :]} {after}"

@@ -133,6 +133,8 @@ def _part(node: Node, parts: list[Part], chunk: Chunk | None, plain_text: bool, 
     folded = outer(node.text[:200])
     numbered = _PLAIN_PART.match(folded) if node.kind == "text" and node.depth < 0 else None
     words = "|".join(f"(?P<{name}><<part_{name}>>)" for name in PARTS)
+    if parts[-1].kind == "doubts" and rules.pattern(r"\W*<<doubt_opener>>").match(folded):
+        return None
     if node.kind == "heading":
         rank = node.level
     elif numbered and len(node.text) < 150:

@@ -23,6 +23,10 @@ _BEFORE_TARGET = (
 _SENTENCE_END = re.compile(
     r"[;。] ?|(?<=[^\d ])\. |(?<=\d)\. (?=also|add)|, (?=and |also |plus )|,(?=另|并|同时)"
 )
+_RULED_OUT = (
+    r"<<negation>> ?<<section_reference>>[^§,;。]{0,40}?"
+    r"(?:$|[;。]|,? but(?: in)? |, ?(?:而是|改?放在?)?|而是)"
+)
 _BETWEEN = re.compile(r"[;。+、,/]| and | & |和|以及|及|(?<=\.) ")
 _TITLE_END = re.compile(
     r" ?(?:→|->|[:(,;\"“「⚠]| [·—–-] |(?<= )在| (?:after|before|below|following) |\.$|(?<=[a-z]{3})\. |。)"
@@ -101,7 +105,7 @@ def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
 def read_targets(nodes: list[Node], cleaner: Cleaner) -> list[Target]:
     targets: list[Target] = []
     for line, text in _lines(nodes, cleaner.rules):
-        for segment in _segments(_signed(text, cleaner.rules), cleaner.rules):
+        for segment in _segments(_affirmed(_signed(text, cleaner.rules), cleaner.rules), cleaner.rules):
             for part in _apart_from_registers(segment, cleaner):
                 targets += _targets(part, line, cleaner)
     return targets
@@ -136,6 +140,13 @@ def _signed(text: str, rules: Rules) -> str:
     )
     starts = [first.end(), *(match.end() for match in later.finditer(masked, first.end() + 2))]
     return "§".join(text[a:b] for a, b in itertools.pairwise([0, *starts, len(text)]))
+
+
+def _affirmed(text: str, rules: Rules) -> str:
+    """`text` without the section that it rules out, as in "not §1.1 but §1.3"."""
+    said = rules.pattern(_RULED_OUT).search(outer(text))
+    rest = f"{text[: said.start()]} {text[said.end() :]}".strip(" ,，") if said else text
+    return rest if section_references(rest, rules) else text
 
 
 def _apart_from_registers(segment: str, cleaner: Cleaner) -> list[str]:
@@ -184,6 +195,10 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     target = Target(primary=bool(role and role["primary"]), deadline=find_deadline(segment, rules))
     text, target.caveats = cleaner.caveats_in(segment[role.end() if role else 0 :].replace("`", ""))
     text = text or segment
+    # "Keep the ⚠" flags the item, and says nothing about it.
+    flag = rules.phrases("en" if segment.replace("⚠", "").isascii() else "zh")["unverified"]
+    talk = rules.pattern("<<instruction>>")
+    target.caveats = [flag if talk.fullmatch(fold(one)) else one for one in target.caveats]
     references = section_references(text, rules)
     start, end, key = references[0] if references else (0, 0, "")
     if file := rules.pattern(_FILE).search(fold(text[: start if references else 100])):
@@ -245,6 +260,8 @@ def _title(text: str, rules: Rules) -> tuple[str, str]:
     if (spans := enclosed(text)) and spans[0][0] == 0 and fold(text[0]) in _QUOTES + "《":
         following = text[spans[0][1] :]
         return text[1 : spans[0][1] - 1], following
+    if rules.pattern(r"<<not_yet>>(?:$|[^\w -]| [(—–]|(?<![a-z])\w)").match(fold(text)):
+        return "", text
     skip = len(text) - len(split_number(text)[1])
     ends = (
         _TITLE_END.search(f" {outer(text)}", skip),

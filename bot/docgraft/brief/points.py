@@ -1,5 +1,6 @@
 """Group an increment's key points, and turn each group into sentences."""
 
+import re
 from dataclasses import dataclass, field
 
 from docgraft.brief.jargon import point_label
@@ -40,11 +41,10 @@ def sentences(nodes: list[Node], rules: Rules) -> list[str]:
     """A line that ends in a colon leads into the next one, and a table's rows become one sentence."""
     found: list[str] = []
     lead, table = "", False
-    for node in nodes:
+    for index, node in enumerate(nodes):
         colon = ":" if HAN.search(lead) else ": "
-        in_table = node.kind == "row" or (
-            node.kind == "text" and node.depth < 0 and bool(lead or table) and _is_row(node)
-        )
+        opened = bool(lead or table) or _opens_table(nodes[index : index + 3])
+        in_table = node.kind == "row" or (node.kind == "text" and node.depth < 0 and opened and _is_row(node))
         if node.kind == "row" and not node.columns:
             continue
         text = _row(node) if node.kind == "row" else node.text
@@ -63,6 +63,13 @@ def sentences(nodes: list[Node], rules: Rules) -> list[str]:
 def _is_row(node: Node) -> bool:
     """Plain text keeps a table as lines of words, without any sentence's punctuation."""
     return node.text.count(" ") > 1 and not fold(node.text).endswith(("。", ".", ":"))
+
+
+def _opens_table(nodes: list[Node]) -> bool:
+    """A line of titles, and two rows of figures."""
+    bare = [node for node in nodes if node.kind == "text" and not re.search("[,;:。]", fold(node.text))]
+    figures = all(len(re.findall(r"(?<= )\d", node.text)) > 1 for node in bare[1:])
+    return len(bare) == 3 and figures and all(map(_is_row, bare))
 
 
 def _row(node: Node) -> str:

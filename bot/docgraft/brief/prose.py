@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from typing import Literal
 
-from docgraft.brief.doubts import entry_for, read_doubts, requests
+from docgraft.brief.doubts import closing_reason, entry_for, read_doubts, requests
 from docgraft.brief.items import ItemReader
 from docgraft.brief.jargon import Cleaner, find_deadline, trim
 from docgraft.brief.labels import split_label
@@ -25,6 +25,9 @@ _TOPIC = (
 )
 _BASELINE = r"<<baseline_label>>(?P<rest>.{0,200})"
 _VERSION = re.compile(r"(?<![\w.§-])(?:v\d+(?:\.\d+)*|\d+\.\d+(?:\.\d+)?)(?![\d.]*-\d)", re.A)
+_NEXT_SECTION = re.compile(
+    r"[^:]{0,24}?(?:[、,/+;·&]|and|or|[和与及或])? ?(?<![a-z] )|[^:]{0,24} (?:and|or) "
+)
 _NAME_END = re.compile(r"[:,(?;。]| · | = | vs | — ")
 
 
@@ -33,7 +36,7 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
     brief = Brief(increments=[], language=_language(outline, text))
     reading = Reading(brief, path, data, text, outline)
     document = _read_header(reading, outline.parts[0].nodes, rules, day)
-    cleaner = Cleaner(rules, brief.baseline)
+    cleaner = Cleaner(rules, brief.baseline, _authors(outline, text, rules))
     for chunk in outline.chunks:
         _read_increment(reading, chunk, cleaner, {fold(brief.topic), document} - {""})
     if not brief.increments:
@@ -64,6 +67,16 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
                 finding("unreadable-note", row.cells[0].strip("`"), int(said[1] or 1), message)
             )
     return reading
+
+
+def _authors(outline: Outline, text: str, rules: Rules) -> set[str]:
+    """Who wrote the notes, from `inbox/jay/…` and from sources such as `jay 14:52`."""
+    sources = " ".join(node.text for chunk in outline.chunks for node in chunk.under("source"))
+    names = [
+        *re.findall(r"inbox/([a-z]{2,12})\b", text),
+        *re.findall(r"\b([a-z]{2,12}) [\d -]{0,7}\d:\d\d", sources),
+    ]
+    return {name for name in names if not rules.is_word(name, "morning", "evening")}
 
 
 def _language(outline: Outline, text: str) -> Literal["zh", "en"]:
@@ -174,7 +187,7 @@ def _attach_doubts(reading: Reading, outline: Outline, cleaner: Cleaner) -> None
                     title=doubt.label,
                     id=f"{bare(doubt.label)}-closed",
                     closes=doubt.label,
-                    summary=doubt.title,
+                    summary=closing_reason(doubt, cleaner),
                     line=doubt.head.line,
                 )
             )
@@ -245,9 +258,11 @@ def _attach_caveat(item: Item, doubt: Doubt, rules: Rules) -> None:
 
 def _holds(node: Node, rules: Rules) -> list[Hold]:
     references = section_references(node.text, rules)
-    leading = [
-        one for index, one in enumerate(references) if not index or one[0] - references[index - 1][1] < 24
-    ]
+    leading = references[:1]
+    for reference in references[1:]:
+        if not _NEXT_SECTION.fullmatch(fold(node.text), leading[-1][1], reference[0]):
+            break
+        leading.append(reference)
     if not leading:
         return [Hold(text=node.text, line=node.line)]
     before, after = node.text[: leading[0][0]], node.text[leading[-1][1] :]

@@ -57,6 +57,10 @@ def finish(reading: Reading, rules: Rules) -> None:
                     finding("register-wording", reading.path, entry.line or item.line, cause)
                 )
         item.registers = [entry for entry in item.registers if bare(entry.text)]
+        # Long names can share the start that an id is made of.
+        twin = seen.get(item.id)
+        if twin and not item.ids and len(item.id) > 36 and bare(twin.title) != bare(item.title):
+            item.id = f"{item.id}-{digest(bare(item.title))[:4]}"
         first = seen.setdefault(item.id, item)
         if first is not item:
             _merge(reading, first, item)

@@ -85,6 +85,10 @@ def _same_thing(
         )
         return own or position(item, said[max(one.start - 100, 0) : one.start]) is not None
 
+    if not same_words and all(metric_words(use[2], context.rules) for use in (one, other)):
+        points = [point for item in context.items for point in item.points]
+        if all(any(use[2].text in p and coverage(p, use[1]) == 1 for p in points) for use in (one, other)):
+            return False
     named = any(is_about(item, one) and is_about(item, other) for item in context.items)
     return (
         named

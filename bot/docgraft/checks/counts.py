@@ -55,10 +55,11 @@ def claims(context: Context) -> list[Claim]:
             of_baseline = any(
                 a < match.start() < b and baseline in folded[max(a - 24, 0) : a] for a, b in enclosed(folded)
             )
-            label = before if re.search(r"[:(] ?$", before) else before[-6:]
+            before = re.sub(r".*\d{4}[.-]\d{4,} ", "", before)  # the end of the list before
+            lead = before if re.search(r"[:(] ?$", before) else before[-6:]
             tail = outer(node.text[match.end() : match.end() + 50])
             noun = re.match(r"[^(=:;。+·,)]{0,44}", tail)
-            about = f"{label} {noun[0] if noun else ''}"
+            about = f"{lead} {noun[0] if noun else ''}"
             about = (
                 re.sub(r"(?:arxiv|doi)$", "", about)
                 if re.match(r":\d", tail[noun.end() if noun else 0 :])
@@ -209,6 +210,7 @@ def _new_lists(context: Context, stated: list[Claim]) -> Iterator[Finding]:
         (chunk.head.line, rules.citations.ids(chunk.title)[:1])
         for chunk in context.outline.chunks
         if rules.has("called_new", chunk.title)
+        and not rules.pattern("<<not_new>> ?<<called_new>>").search(fold(chunk.title))
     ]
     known: dict[Citation, list[int]] = {}
     for line, ids in [*lists, *heads] if context.facts else ():

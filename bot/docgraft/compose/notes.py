@@ -16,7 +16,9 @@ from docgraft.text import fold, outer, shorten, split, squeeze, tokens, width
 _NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]{1,3}、|\d{1,2}[.、)](?!\d) ?)")
 _SPECIFIC = re.compile(r"[A-Za-z]*[a-z][A-Z]|[A-Z]{2}|[A-Za-z] ?v?\d")  # vLLM, TGI, H100
 _LONGEST_NAME, _LONGEST_POINT = 180, 4000
+_RATED = r"<<rating>>[: ]*(\d{1,2}(?:\.\d)?) ?/ ?(5|10)\W*"  # 评分 4/5
 _ENDS_ASIDE = re.compile(r"\)|\W*$")
+_LISTED = re.compile(r"[;、]| \+ | · |(?<=\)), ?")
 _SEPARATORS = re.compile(r" ?· | \+ | \| |、")
 
 
@@ -124,8 +126,13 @@ class _NoteReader:
 
     def _stretches(self, nodes: list[Node]) -> list[_Stretch]:
         stretches = [_Stretch(None, 0, None)]
+        aside: _Stretch | None = None  # under a label 丢弃, until its bullets end
         for node in nodes:
-            if node.kind == "heading" or (
+            if aside and aside.head and node.listed and node.depth > aside.head.depth:
+                aside.nodes.append(node)
+            elif aside := self._discards(node):
+                stretches.insert(-1, aside)
+            elif node.kind == "heading" or (
                 node.kind == "text" and node.depth < 0 and node.all_bold and not field_of(node, self.rules)
             ):
                 rank, parent = node.level or 7, stretches[-1]
@@ -135,6 +142,18 @@ class _NoteReader:
             elif node.kind != "front":
                 stretches[-1].nodes.append(node)
         return stretches
+
+    def _discards(self, node: Node) -> _Stretch | None:
+        """A line that lists what was discarded. With no source on it, it is the verdict on an item."""
+        label, value = split_label(node)
+        opens = node.kind in ("text", "bullet") and node.depth <= 0 and not (node.all_bold and not value)
+        if not (opens and self.rules.is_word(label, "note_discard")):
+            return None
+        pieces = [one for one in split(value, _LISTED) if self.rules.citations.find(one)]
+        if value and not pieces:
+            return None
+        head = Node(node.line, "heading", label, 99 if value else node.depth)
+        return _Stretch(head, 8, None, [Node(node.line, "bullet", piece, 0) for piece in pieces])
 
     def _mentions(self, stretch: _Stretch, alone: bool) -> list[Mention]:
         rules, head = self.rules, stretch.head
@@ -176,6 +195,7 @@ class _NoteReader:
             or (_SPECIFIC.search(title) and head and head.level != 1 and len(own) < 1)
         )
         is_list = len(own) + len(rows) > 1 and not rules.citations.ids(title) and not (sourced and marked)
+        is_list = is_list or (bool(groups) and rules.is_word(title, "note_discard"))
         if head and is_item and stretch.nodes and not is_list and (head.level != 1 or alone):
             stretch.mention = self._mention(head, stretch.nodes)
             # A subsection that names no source of its own is from the one above it.
@@ -323,7 +343,11 @@ class _NoteReader:
             piece for piece in split(point, PIECES) if not re.fullmatch(r"\W{1,3} ?\d+", piece)
         )  # 👍 41
         claims, caveats = self.cleaner.claims(point) if len(point) < _LONGEST_POINT else ([], [])
-        mention.points += claims
+        for claim in claims:
+            if rated := self.rules.pattern(_RATED).fullmatch(fold(claim)):
+                mention.rating = max(mention.rating, min(round(5 * float(rated[1]) / int(rated[2])), 5))
+            else:
+                mention.points.append(claim)
         mention.caveats += caveats
         if self.rules.has("note_handed_on", point):
             mention.elsewhere = mention.elsewhere or "another topic"

@@ -37,8 +37,10 @@ class Facts:
         marked = self._marked([topic.version_line], "version_line") if topic.version_line else None
         self.versions: list[Spot] = []
         if topic.version_line is not False:
+            logged = [block for section in history for block in (section.heading, *section.blocks) if block]
+            stamps = fold("\n".join(document.lines[block.start][:60] for block in logged))
             self.versions = find_versions(
-                document, marked or self.header, [] if marked else footer, bool(marked)
+                document, marked or self.header, [] if marked else footer, bool(marked), stamps
             )
         self.version = self.versions[0].text if self.versions else ""
         self.dates = find_dates_stated(document, self.header, self.versions)

@@ -106,6 +106,15 @@ class Tree:
             return found
         return [s for s in self.sections if coverage(rest, s.title) == 1 and not self.is_title(s)]
 
+    def part_titled(self, section: Section, words: str) -> Section | None:
+        """The subsection whose title `words` start with, unless they start with the section's own."""
+        said = bare(words)
+        found = [
+            one for one in section.subtree() if len(bare(one.title)) > 1 and said.startswith(bare(one.title))
+        ]
+        best = max(found, key=lambda one: len(bare(one.title)), default=None)
+        return None if best is section else best
+
     def nearest(self, name: str) -> Section | None:
         names = {section.name: section for section in self.sections[:2000]}
         names |= {section.key: section for section in self.sections[:2000]}

@@ -13,6 +13,11 @@ VERSION = re.compile(r"(?<![a-z\d.])v\d{1,9}(?:\.\d{1,9}){0,3}(?!\d)")  # v3.52,
 _VALUE = r"(?P<value>v?\d{1,9}(?:\.\d{1,9}){0,3})(?![\d年/]|-\d\d-)"
 _LEADING = r"^[^\w]{0,12}"
 _GLUE = r"""[ *_:=|"'`\[]{0,12}"""
+# What stands before a version that is plainly the document's own: "Version: ", "活文档 ", "rag · "
+_SET_OFF = (
+    r"(?:^\W*|[·|—–(] ?\**|\*\*| - |version-|<<document>>\W*)"
+    rf"(?:<<version>>{_GLUE})?$"
+)
 _COUNT = r"(?<![a-z\d.#§])(?<!\d[,:-])(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?!\d|[.:-]\d|%)"
 _AFTER_KIND = (  # arXiv 444, arXiv ID(共 444 件), arxiv_count: 444
     r"(?P<kind><<kinds>>)(?:[ *_:=|×(`\"']|<<altogether>>|数量?|总数|引用|编号"
@@ -97,16 +102,31 @@ def table_cells(document: Document, lines: Iterable[int]) -> Iterator[tuple[str,
 
 
 def find_versions(
-    document: Document, header: list[int], elsewhere: list[int], any_number: bool
+    document: Document, header: list[int], elsewhere: list[int], any_number: bool, history: str
 ) -> list[Spot]:
-    """Each statement of the current version. The first is the document's."""
+    """Each statement of the current version. The first is the document's. `history` is its log."""
     rules, lines = document.rules, document.visible
+    tops = [lines[line][:500] for line in header]
+    kept = any(totals_in(text, rules) or (rules.has("updated", text) and find_dates(text)) for text in tops)
+
+    def is_own(spot: Spot) -> bool:
+        """Not so in "# Awesome YOLO v8" or "Apache License, Version 2.0"."""
+        text = fold(lines[spot.line][:500])
+        if any_number or rules.pattern(_SET_OFF).search(text[: spot.start]):
+            return True
+        if rules.pattern(r"<<licence>>[^.]{0,30}$").search(text[: spot.start]):
+            return False
+        logged = re.search(rf"(?<![\d.])v?{re.escape(fold(spot.text).lstrip('v'))}(?!\.?\d)", history)
+        last = not re.match(r" ?\w", text[spot.end :])
+        return bool((logged and (last or "." in spot.text)) or find_dates(text) or (kept and last))
+
     labelled = rules.pattern(rf"(?:{_LEADING}|[·|,;(/] ?\**|\*\*)<<version>>{_GLUE}{_VALUE}")
     found = [
         Spot.of(line, lines[line], match, "value")
         for line in header
         if (match := labelled.search(fold(lines[line][:500])))
     ]
+    found = list(filter(is_own, found))
     for title, line, offset, cell in table_cells(document, header):
         if rules.is_word(title, "version") and (match := re.search(_VALUE, fold(cell))):
             found.append(Spot.of(line, lines[line], match, "value", offset))
@@ -120,7 +140,9 @@ def find_versions(
         stands_out = document.block_at(line).kind == "heading" or re.search(
             r"^\W*$|[·|] ?\**$|version-$", before
         )
-        if (stands_out or any_number) and (not found or _series(spot.text) == _series(found[0].text)):
+        fits = not found or _series(spot.text) == _series(found[0].text)
+        again = found and same_version(spot.text, found[0].text)
+        if (stands_out or any_number) and fits and (again or is_own(spot)):
             found.append(spot)
     leading = rules.pattern(rf"{_LEADING}<<version>>{_GLUE}{_VALUE}")
     for line in elsewhere:
@@ -151,15 +173,19 @@ def find_dates_stated(document: Document, header: list[int], versions: list[Spot
 
 
 def find_totals(document: Document, lines: list[int], version: str) -> list[tuple[str, Spot]]:
-    """The totals on `lines`, leaving out what is said of an earlier version."""
+    """The totals on `lines`, leaving out what is said of an earlier version or of a gain."""
     rules, found = document.rules, []
     for line in lines:
         text = document.visible[line][:1000]
         marks = [m.start() for m in VERSION.finditer(fold(text)) if not same_version(m[0], version)]
         marks += [m.start() for m in rules.pattern("<<previous>>").finditer(fold(text))]
-        found += totals_in(text[: min(marks, default=len(text))], rules, line)
+        for kind, spot in totals_in(text[: min(marks, default=len(text))], rules, line):
+            clause = re.split(r"[,;。·(|]|\. ", fold(text[: spot.start]))[-1]
+            found += [] if rules.has("gained", clause) else [(kind, spot)]
     for title, line, offset, cell in table_cells(document, lines):
-        kind, count = rules.pattern("<<kinds>>").match(title), re.search(_COUNT, cell)
-        if kind and count and len(cell.strip(" *")) < 10:
-            found.append((rules.kind_named(kind[0]), Spot.of(line, document.visible[line], count, 0, offset)))
+        named, count = rules.pattern("<<kinds>>").match(title), re.search(_COUNT, cell)
+        if named and count and len(cell.strip(" *")) < 10:
+            found.append(
+                (rules.kind_named(named[0]), Spot.of(line, document.visible[line], count, 0, offset))
+            )
     return found

@@ -40,6 +40,7 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
     )
     if hold.section and not section:
         return Bar(None, [], hold.line)
+    section = section and (document.tree.part_titled(section, hold.text) or section)
     if listed := re.match(r"`([^`]+)`", hold.text) if not section else None:
         return Bar(
             None,

@@ -4,6 +4,7 @@ import re
 
 from docgraft.brief.doubts import is_closed
 from docgraft.brief.model import RegisterEntry
+from docgraft.document.registers import Register
 from docgraft.figures import measured
 from docgraft.ledger import Memory
 from docgraft.plan.entries import Entries
@@ -11,7 +12,7 @@ from docgraft.plan.holds import Bar
 from docgraft.plan.presence import Presence
 from docgraft.plan.wording import Wording
 from docgraft.plan.work import Work
-from docgraft.text import coverage, plain, shorten
+from docgraft.text import coverage, plain, shorten, tokens
 
 
 class Registers:
@@ -42,7 +43,7 @@ class Registers:
                 )
                 continue
             text = self._register_text(entry, work)
-            number = self.presence.register_number(register, text)
+            number = self.presence.register_number(register, text) or self._restated(register, entry)
             earlier = (one for one in self.memory.written.get(work.item.id, []) if one.role == "register")
             bar = next(
                 (bar for bar in self.bars if bar.section and bar.stops(work.item, register.section)), None
@@ -71,6 +72,13 @@ class Registers:
             if number:
                 self.labels[entry.series, entry.number] = register.label(number)
                 work.labels += [register.label(number)] if series.doubt else []
+
+    def _restated(self, register: Register, entry: RegisterEntry) -> int | None:
+        """Its number, if the brief only speaks again of the dispute that has that number here."""
+        block = dict(register.entries).get(entry.number) if self.rules.series[entry.series].doubt else None
+        subject = re.split("[:：]", entry.text)[0]
+        said = plain(self.facts.document.body(block)) if block else ""
+        return entry.number if len(tokens(subject)) > 2 and coverage(subject, said) >= 0.85 else None
 
     def _register_text(self, entry: RegisterEntry, work: Work) -> str:
         """The brief's words, or the item's own where the brief gives only its name."""
@@ -126,6 +134,9 @@ class Registers:
         ):
             work.present = f"the document has {item.closes} as closed"
         else:
-            claims = [f"✅ {self.voice.say('closed', item.closes)}", *filter(None, [item.summary])]
+            claims = [
+                f"✅ {self.voice.say('closed', item.closes)}",
+                *filter(None, [item.summary.rstrip(".")]),
+            ]
             slot, lines = self.entries.note(block, Wording("↳", claims))
             work.add("note", register.section, slot, lines, item.closes)

@@ -68,7 +68,10 @@ def _patch(
     facts: Facts, values: dict[Spot, str], missing: list[Citation], removed: dict[int, str | None]
 ) -> Patch:
     document = facts.document
-    for register in (register for register in facts.registers.values() if register.entries):
+    # While a number is repeated, the range's right end is not known.
+    for register in (
+        one for one in facts.registers.values() if 0 < len(one.entries) == len(dict(one.entries))
+    ):
         values |= {
             spot: f"{register.last:0{len(spot.text) if spot.text[0] == '0' else 1}}"
             for spot in register.ranges

@@ -21,7 +21,7 @@ _ADDRESS = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
 _NAMES = {
     "[**{name}**]({link})": re.compile(rf"\[\*\*(.{{1,400}}?)\*\*\]{_ADDRESS}"),
     "**[{name}]({link})**": re.compile(rf"\*\*\[(.{{1,400}}?)\]{_ADDRESS}\*\*"),
-    "[{name}]({link})": re.compile(rf"\[([^\[\]]{{1,400}})\]{_ADDRESS}"),
+    "[{name}]({link})": re.compile(rf"\[([^\[\]]{{1,400}})\](?:{_ADDRESS}|\[[^\[\]]{{0,80}}\](?!\())"),
     "**{name}**": re.compile(r"\*\*(.{1,400}?)\*\*"),
     "__{name}__": re.compile(r"__(.{1,400}?)__"),
     "*{name}*": re.compile(r"\*([^*]{1,400})\*(?!\*)"),
@@ -188,7 +188,8 @@ class Shape:
                 text = fill(template, id=address(citation.value) if "](" in template else citation.value)
                 (beside if beside_name else trailing).append(text)
         beside = [
-            _closed(text) if len(beside) + len(wording.details) > 1 or voice.wide else text for text in beside
+            _closed(text) if len(beside) + len(wording.details) > 1 or voice.language == "zh" else text
+            for text in beside
         ]
         beside += [inline(detail, tildes) for detail in wording.details]
         if beside:
@@ -223,6 +224,7 @@ class Shape:
     def _body(self, wording: Wording, trailing: list[str], tildes: bool) -> str:
         space = "" if self.voice.language == "zh" else " "
         text = inline(self.voice.statement(wording), tildes)
+        text = _closed(text) if not space and "`" not in text else text
         stop = self.stop and ("." if text.isascii() and not wording.caveats else self.stop)
         if self.capitals and re.match(r"[a-z-]+ ", text):
             text = text[0].upper() + text[1:]

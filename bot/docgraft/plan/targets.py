@@ -7,6 +7,7 @@ from docgraft.compose.routing import Router
 from docgraft.document.facts import Facts
 from docgraft.document.sections import Section
 from docgraft.ledger import Memory
+from docgraft.plan.anchors import Anchors
 from docgraft.plan.holds import Bar
 from docgraft.plan.voice import Voice
 from docgraft.plan.work import Work
@@ -87,6 +88,8 @@ class Targets:
         titled = (
             [s for s in tree.find(placement.title) if self.facts.holds_entries(s)] if placement.title else []
         )
+        if len(found) == 1 and (part := self._part(found[0], placement)):
+            found = titled = [part]
         if (
             len(titled) == 1
             and titled != found
@@ -109,6 +112,7 @@ class Targets:
             cause = f'"{name}" is a citation list or the log, which docgraft keeps itself'
             if work.targets:
                 return None
+            found = self._router.route(item.title).sections[:1]
         elif found:
             cause = f'"{name}" can be ' + " or ".join(f'"{section.key}"' for section in found[:5])
         else:
@@ -127,6 +131,20 @@ class Targets:
             f"{advice if not work.targets else 'Its pointer was left out.'}",
         )
         return None
+
+    def _part(self, section: Section, placement: Placement) -> Section | None:
+        """The subsection that is meant, where the number is its parent's: by its title, or by the anchor."""
+        parts = [one for one in section.subtree() if one is not section]
+        if titled := self.document.tree.part_titled(section, placement.title):
+            return titled
+        anchor = placement.after or placement.before
+        if not anchor or not parts or Anchors(self.document, self.document.entries(section)).find(anchor):
+            return None
+        entries = [
+            block for one in parts if self.facts.is_target(one) for block in self.document.entries(one)
+        ]
+        block = Anchors(self.document, entries).find(anchor)
+        return self.document.section_at(block.start) if block else None
 
     def _route(self, work: Work) -> Section | None:
         item = work.item

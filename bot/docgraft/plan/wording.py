@@ -17,7 +17,6 @@ _MOST_PIECES = 12  # of proposed wording
 _CAVEAT_BUDGET = 200
 _WEIGHTS = {"core": 2.0, "data": 2.0, "meaning": -1.0, "background": -2.0}
 _COMMAND = re.compile(r" --[a-z-]{1,40} .{0,200}--[a-z]|[A-Z_]{8}=/")
-_INSTRUCTION = r"\W*+(?:(?:<<placement_talk>>|<<role_secondary>>|<<add>>)\W*+){1,8}"  # pointer only, 副线
 _NOTE_PIECES = re.compile(r" \+ | · ")
 
 
@@ -37,7 +36,7 @@ class Wording:
 
 def _is_table(point: str) -> bool:
     """Whether it is a plain-text table's rows on one line, below a row of titles."""
-    rows = outer(point).partition(":")[2].split(" / ")
+    rows = outer(point).split(":", 1)[-1].split(" / ")
     return len(rows) > 2 and all(row.count(" ") > 1 for row in rows)
 
 
@@ -46,16 +45,21 @@ class Writer:
         self.item, self.rules = item, rules
         self.ids = rules.citations.ids(" ".join(item.ids))
         self._evidence = " ; ".join([item.title, item.summary, *item.details, *item.points])
-        # A point about another, uncited paper would bring that paper into the totals with no entry.
+        # Another, uncited paper's id would enter the totals with no entry. A point about it is left out.
         kinds = {citation.kind for citation in self.ids} & {"arxiv"}
-        self._points = [
-            point
-            for point in item.points[:60]
-            if all(
-                c in self.ids or c.kind not in kinds or c in document.cited
-                for c in rules.citations.ids(point)
-            )
-        ]
+        self._points = []
+        for point in item.points[:60]:
+            others = [
+                one.start
+                for one in rules.citations.find(point)
+                if one.citation.kind in kinds
+                and one.citation not in self.ids
+                and one.citation not in document.cited
+            ]
+            if not others:
+                self._points.append(point)
+            elif outer(point)[others[0]] == "\0" and (len(item.points) == 1 or rules.has("comparing", point)):
+                self._points.append(without_citations(point, rules))
 
     def entry(self, placement: Placement) -> Wording:
         proposed = self._proposed(split(placement.text, PIECES))
@@ -111,7 +115,7 @@ class Writer:
             if (
                 piece
                 and coverage(piece, self.item.title) < 1
-                and not self.rules.pattern(_INSTRUCTION).fullmatch(fold(piece))
+                and not self.rules.pattern("<<instruction>>").fullmatch(fold(piece))
                 and not (self.item.points and disputed(piece, self._evidence, self.rules))
             ):
                 kept.append(piece.rstrip("."))
