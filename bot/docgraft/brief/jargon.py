@@ -96,7 +96,7 @@ class Cleaner:
 
     def claims(self, point: str) -> tuple[list[str], list[str]]:
         """One key point as clean claims, and the caveats that were among them."""
-        claims, caveats = list[str](), list[str]()
+        claims, caveats, flagged = list[str](), list[str](), False
         for clause in split(point, CLAUSES):
             kind, body = point_label(clause, self.rules)
             claim, warned = self.caveats_in(clause)
@@ -105,7 +105,12 @@ class Cleaner:
             if kind == "risk":
                 caveats.append(self.clean(body))
                 continue
+            # In "⚠ Unverified; check by 09-15", the second clause is the caveat's.
+            if flagged and not warned and find_deadline(clause, self.rules):
+                caveats[-1] += f"; {clause}"
+                continue
             caveats += warned
+            flagged = bool(warned)
             # A clause that only doubts the others must not be cut for length while they stay.
             if claims and self.rules.has("caveat", outer(claim)) and not measured(claim, self.rules):
                 caveats.append(self.clean(claim))

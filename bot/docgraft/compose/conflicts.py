@@ -1,5 +1,6 @@
 """Find where the notes disagree about an item, and choose the key points to quote."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -7,7 +8,7 @@ from docgraft.compose.gather import Candidate
 from docgraft.compose.notes import Mention
 from docgraft.figures import Figure, disputed, find_figures, measured, metric_words
 from docgraft.rules import Rules
-from docgraft.text import coverage, is_chinese
+from docgraft.text import coverage, fold, is_chinese
 
 _MOST_POINTS = 8
 
@@ -15,6 +16,7 @@ _MOST_POINTS = 8
 @dataclass
 class Disagreement:
     sides: tuple[tuple[Mention, Figure], tuple[Mention, Figure]]
+    opposite: bool
 
 
 def disagreements(candidate: Candidate, rules: Rules) -> list[Disagreement]:
@@ -32,9 +34,18 @@ def disagreements(candidate: Candidate, rules: Rules) -> list[Disagreement]:
                 and rules.has("costs", a.subject) == rules.has("costs", b.subject)
             )
             alone = all(f.value != a.value for f in theirs) and all(f.value != b.value for f in ours)
-            if opposite or (alone and metric and metric == metric_words(b, rules)):
-                found.setdefault(a.value, Disagreement(((one, a), (other, b))))
+            # One note may say more of what was measured, and one may round.
+            small, large = sorted([metric, metric_words(b, rules)], key=len)
+            same = small and small <= large and _last(a, small) == _last(b, small)
+            if opposite or (
+                alone and same and not math.isclose(float(a.value), float(b.value), rel_tol=0.03)
+            ):
+                found.setdefault(a.value, Disagreement(((one, a), (other, b)), opposite))
     return list(found.values())
+
+
+def _last(figure: Figure, words: frozenset[str]) -> str:
+    return max(sorted(words), key=fold(figure.subject).rfind)
 
 
 def key_points(candidate: Candidate, rules: Rules) -> list[str]:

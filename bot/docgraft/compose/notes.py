@@ -9,14 +9,16 @@ from docgraft.brief.names import read_head, split_head, without_citations
 from docgraft.brief.nodes import Node, read_nodes
 from docgraft.brief.points import Group, group_points, sentences
 from docgraft.citations import URL, Citation
+from docgraft.compose.remarks import read_remark
 from docgraft.encoding import check_prose, parse_json, printable
 from docgraft.rules import Rules
-from docgraft.text import fold, outer, shorten, split, squeeze, tokens, width
+from docgraft.text import coverage, fold, outer, shorten, split, squeeze, tokens, width
 
 _NUMBERING = re.compile(r"^(?:[一二三四五六七八九十]{1,3}、|\d{1,2}[.、)](?!\d) ?)")
 _SPECIFIC = re.compile(r"[A-Za-z]*[a-z][A-Z]|[A-Z]{2}|[A-Za-z] ?v?\d")  # vLLM, TGI, H100
 _LONGEST_NAME, _LONGEST_POINT = 180, 4000
 _RATED = r"<<rating>>[: ]*(\d{1,2}(?:\.\d)?) ?/ ?(5|10)\W*"  # 评分 4/5
+_LINKED_TITLE = re.compile(r"([^()。]{1,160} \(https?://[^()\s]+\)) [—–·-] ")  # [Title: more](link) — text
 _ENDS_ASIDE = re.compile(r"\)|\W*$")
 _LISTED = re.compile(r"[;、]| \+ | · |(?<=\)), ?")
 _SEPARATORS = re.compile(r" ?· | \+ | \| |、")
@@ -89,12 +91,15 @@ class _NoteReader:
             if node.kind == "front"
         }
         found = []
+        # A review of one paper has only headings such as "Method" and "Results".
+        parts = [one.head.text for one in stretches[2:] if one.head]
+        alone = len(stretches) < 6 or (bool(stretches[1].nodes) and not any(map(_SPECIFIC.search, parts)))
         for stretch in stretches:
             discarded = stretch.says("note_discard", self.rules)
             if discarded or not (
                 stretch.says("note_process", self.rules) or stretch.says("note_old", self.rules)
             ):
-                for mention in self._mentions(stretch, alone=len(stretches) < 6):
+                for mention in self._mentions(stretch, alone):
                     mention.discarded |= discarded
                     found.append(mention)
         cited = self.rules.citations.ids(
@@ -122,7 +127,10 @@ class _NoteReader:
             own = one.citation in mention.ids or _untracked(one.citation.value) == mention.link
             if not own or not _ENDS_ASIDE.match(fold(point), one.end):
                 return point
-        return without_citations(point, self.rules).rstrip(".")
+        rest = without_citations(point, self.rules).rstrip(".")
+        # "Release notes" was only the link's text.
+        labels = self.rules.citations.find(point) and width(rest) < 20 and not re.search(r"\d", rest)
+        return "" if labels else rest
 
     def _stretches(self, nodes: list[Node]) -> list[_Stretch]:
         stretches = [_Stretch(None, 0, None)]
@@ -132,6 +140,9 @@ class _NoteReader:
                 aside.nodes.append(node)
             elif aside := self._discards(node):
                 stretches.insert(-1, aside)
+            elif tagged := self._tagged(node):
+                parent = next(one for one in reversed(stretches) if one.rank < 7)
+                stretches.append(_Stretch(tagged, 7, parent))
             elif node.kind == "heading" or (
                 node.kind == "text" and node.depth < 0 and node.all_bold and not field_of(node, self.rules)
             ):
@@ -142,6 +153,15 @@ class _NoteReader:
             elif node.kind != "front":
                 stretches[-1].nodes.append(node)
         return stretches
+
+    def _tagged(self, node: Node) -> Node | None:
+        """A line such as `【Kernel】Weir` is a heading."""
+        tag = re.match(r"【[^】]{1,12}】 ?(?=[^。]{2,100}$)", node.text) if node.kind == "text" else None
+        return (
+            node.with_text(node.text[tag.end() :])
+            if tag and not field_of(node.with_text(tag[0].strip("【】 ")), self.rules)
+            else None
+        )
 
     def _discards(self, node: Node) -> _Stretch | None:
         """A line that lists what was discarded. With no source on it, it is the verdict on an item."""
@@ -183,7 +203,10 @@ class _NoteReader:
             )
             and len(own) + len(rows) < 2
         ):
-            self._absorb(above, stretch.nodes)
+            if rules.is_word(title, "note_verdict"):
+                above.rating = max([above.rating, *(min(node.text.count("⭐"), 5) for node in stretch.nodes)])
+            else:
+                self._absorb(above, stretch.nodes)
             stretch.mention = above
             return []
         listed = {id(node) for group in own for node in (group.head, *group.children)} | set(map(id, rows))
@@ -193,7 +216,14 @@ class _NoteReader:
             or rules.citations.find(title)
             or sourced
             or (_SPECIFIC.search(title) and head and head.level != 1 and len(own) < 1)
-        )
+        ) and not rules.is_word(title, "note_body")
+        remarks = [node for node in stretch.nodes if id(node) not in listed and self._is_remark(node)]
+        if (
+            remarks
+            and not (marked or _SPECIFIC.search(title) or rules.citations.find(title))
+            and not self._is_named(title, remarks)
+        ):
+            return [*map(self._row, rows), *map(self._bullet, groups), *map(self._remark, remarks)]
         is_list = len(own) + len(rows) > 1 and not rules.citations.ids(title) and not (sourced and marked)
         is_list = is_list or (bool(groups) and rules.is_word(title, "note_discard"))
         if head and is_item and stretch.nodes and not is_list and (head.level != 1 or alone):
@@ -205,6 +235,21 @@ class _NoteReader:
             return [stretch.mention]
         return [*map(self._row, rows), *map(self._bullet, groups)]
 
+    def _is_remark(self, node: Node) -> bool:
+        """A paragraph that cites a paper in mid-sentence."""
+        ids = [one for one in self.rules.citations.find(node.text) if one.citation.kind != URL]
+        prose = node.kind == "text" and not node.bold and not self._is_field(node)
+        return bool(ids) and prose and len(tokens(without_citations(node.text, self.rules))) > 6
+
+    def _is_named(self, title: str, remarks: list[Node]) -> bool:
+        return coverage(title, " ".join(node.text for node in remarks)) >= 0.6
+
+    def _remark(self, node: Node) -> Mention:
+        words, said = read_remark(node.text, self.rules)
+        mention = self.named(node.line, words)
+        self.say(mention, said)
+        return mention
+
     def _is_run_in(self, node: Node) -> bool:
         """A paragraph that starts with a name in bold."""
         return bool(node.bold) and not point_label(node.text, self.rules)[0]
@@ -215,6 +260,7 @@ class _NoteReader:
 
     def named(self, line: int, words: str) -> Mention:
         marker = self.rules.pattern(r"\W{0,3}<<note_marker>>").match(fold(words))
+        marker = marker or self.rules.pattern(r"\W{0,3}<<note_kind>> ?[:·|] ?(?=.)").match(fold(words))
         words = _NUMBERING.sub("", words[marker.end() if marker else 0 :])
         head = read_head(
             " ".join(split(words, _SEPARATORS)) if not self.rules.citations.find(words) else words,
@@ -241,7 +287,9 @@ class _NoteReader:
 
     def _bullet(self, group: Group) -> Mention:
         words, body = split_head(group.head)
-        if (
+        if linked := _LINKED_TITLE.match(group.head.text):
+            words, body = linked[1], group.head.text[linked.end() :]
+        elif (
             not body
             and (cited := self.rules.citations.find(words))
             and (dot := re.compile(" · | — ").search(outer(words), cited[0].end))
@@ -275,9 +323,13 @@ class _NoteReader:
         for title, cell in words:
             if rules.is_word(title, "note_topic"):
                 mention.topic = cell
-            elif rules.pattern(r"\W*<<note_discard>>(?:\W.*)?").fullmatch(fold(cell)):
+            elif rules.pattern(r"\W*(?:<<note_discard>>(?:\W.*)?|<<note_verdict_no>>\W*)").fullmatch(
+                fold(cell)
+            ):
                 mention.discarded = True
-            elif cell is not name and (rules.has("column_text", title) or width(cell) > 16):
+            elif cell is not name and (
+                width(cell) > 16 or (rules.has("column_text", title) and not mention.points)
+            ):
                 self.say(mention, cell)
         mention.discarded |= row.struck
         mention.rating = max(
@@ -312,6 +364,8 @@ class _NoteReader:
                     else value
                 )
                 mention.details += [said] * bool(said)
+            elif rules.is_word(label, "rating") and "/" not in value:
+                pass  # its stars are counted below
             elif name == "caveat":
                 mention.caveats.append(value)
             elif opening and not tokens(

@@ -1,5 +1,6 @@
 """Choose the day's items among the candidates, rank them, and group them into increments."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +15,8 @@ from docgraft.text import bare, fold, plain, slug, tokens, width
 
 MOST_INCREMENTS = 8
 MOST_ITEMS = 4  # in one increment
-_GOOD_FIT, _STRONG_FIT = 0.2, 0.4
+_SOME_FIT, _GOOD_FIT, _STRONG_FIT = 0.1, 0.2, 0.4
+_PAPERS = ("arxiv", "doi")  # any other kind, such as a CVE, says something of the section
 
 
 @dataclass(eq=False)
@@ -62,6 +64,12 @@ class Selection:
     )  # by reason, each with a detail
 
 
+def _maker(title: str) -> str:
+    """The coined name before a model number, as in "AMD MI450"."""
+    found = re.match(r"([A-Za-z]+[A-Z][A-Za-z]*) [A-Za-z]*\d", title)
+    return found[1] if found else ""
+
+
 class Selector:
     def __init__(
         self, facts: Facts, names: set[str], memory: Memory, filed_under: Callable[[Citation], str]
@@ -72,6 +80,7 @@ class Selector:
         targets = self.router.sections
         entries = [block for section in targets for block in document.entries(section)]
         self._entry_names = {bare(document.name(block)) for block in entries}
+        self._makers = {_maker(document.name(block)) for block in entries} - {""}
         self._common = {fold(word) for word in facts.rules.words["common"]}
         keywords = [word for said in facts.topic.keywords.values() for word in said]
         self._headed = self._terms(" ; ".join([*(section.title for section in targets), *keywords]))
@@ -123,9 +132,8 @@ class Selector:
                 selection.aside.setdefault(reason[0], []).append((candidate, reason[1]))
             else:
                 best = candidate.best
-                route = self.router.route(
-                    " ".join([candidate.title, candidate.title, best.summary, candidate.text])
-                )
+                about = [candidate.title, *(one.kind for one in candidate.ids if one.kind not in _PAPERS)]
+                route = self.router.route(" ".join([*about, *about, best.summary, candidate.text]))
                 picks.append(Pick(candidate, route, fit, bool(card)))
         for pick in sorted(picks, key=lambda pick: (-round(pick.score, 6), pick.candidate.id)):
             room = (
@@ -168,10 +176,9 @@ class Selector:
             return "thin", ""
         # What only another topic's brief reports is that topic's, unless it is plainly about this one.
         claimed = next((one.elsewhere for one in mentions if one.elsewhere), "")
-        needed = (
-            _STRONG_FIT
-            if all(one.elsewhere or one.path.endswith(".json") for one in mentions) and claimed
-            else _GOOD_FIT
-        )
-        ours = filed or fit >= needed or (not claimed and self._is_about_ours(candidate))
+        # So is a search's raw hit that no note speaks of.
+        unread = all(one.elsewhere or one.path.endswith(".json") for one in mentions)
+        known = fit >= _SOME_FIT and any(_maker(one.title) in self._makers for one in mentions)
+        ours = filed or fit >= (_STRONG_FIT if unread else _GOOD_FIT)
+        ours = ours or (not claimed and not unread and (known or self._is_about_ours(candidate)))
         return None if ours else ("adjacent", claimed)

@@ -12,6 +12,7 @@ from docgraft.compose.window import Window
 from docgraft.document.facts import Facts
 from docgraft.document.sections import Section
 from docgraft.escape import code, inline, line_start
+from docgraft.figures import Figure
 from docgraft.ledger import Caveat
 from docgraft.text import shorten
 
@@ -146,11 +147,15 @@ def _item(pick: Pick, facts: Facts) -> dict[str, object]:
     }
 
 
+def _signed(figure: Figure, opposite: bool) -> str:
+    return "+-"[figure.direction < 0] + figure.text.lstrip("+-") if opposite else figure.text
+
+
 def _conflicts(candidate: Candidate, facts: Facts) -> list[dict[str, object]]:
     return [
         {
             "title": inline(candidate.title),
-            "figures": [inline(figure.text) for _, figure in one.sides],
+            "figures": [inline(_signed(figure, one.opposite)) for _, figure in one.sides],
             "paths": [code(mention.path) for mention, _ in one.sides],
         }
         for one in disagreements(candidate, facts.rules)
