@@ -62,7 +62,7 @@ class Rules:
         prefixes = sorted((re.escape(one.prefix) for one in self.series.values()), key=len, reverse=True)
         spelled = "|".join(prefixes).replace(r"\ ", " ?")
         # D236, P0 #232. Matched against `narrow` text, since case tells D3 from d3.
-        self.label = re.compile(rf"(?<![A-Za-z0-9_./#])({spelled}) ??(\d{{1,6}})(?![A-Za-z0-9_]|\.\d)")
+        self.label = re.compile(rf"(?<![A-Za-z0-9_./#])({spelled})[ -]??(\d{{1,6}})(?![A-Za-z0-9_]|\.\d)")
 
     def pattern(self, source: str) -> re.Pattern[str]:
         """A pattern for folded text, in which `<<name>>` is any word or pattern of that name."""

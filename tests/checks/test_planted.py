@@ -92,6 +92,8 @@ IN_BRIEFS = {
         ("en", "Increments (2)", "Increments (3)"),
         ("en", END, "We cite 3 arXiv ids: {a}, {b}"),
         ("en", END, "Today brings 4 new links."),
+        ("en", END, "New arXiv ids (5): {a}, {b}"),
+        ("en", "Increments (2)", "Four increments today"),
         ("zh", "2 件(", "5 件("),
         ("zh", END, "涉及 3 篇 arXiv 论文 = {a} + {b}"),
         ("zh", END, "本轮净增 1 件 NET-new arXiv"),
@@ -99,6 +101,8 @@ IN_BRIEFS = {
     "wrong-total": [
         ("en", END, "Totals after this round: arXiv 9 / CVE 1 / URL 2"),
         ("en", END, "arXiv 6 → 7"),
+        ("en", END, "The arXiv total rises from 6 to 9."),
+        ("zh", END, "arXiv 总数由 6 篇增至 9 篇"),
         ("zh", END, "预计 arXiv/CVE/URL 7/1/2"),
         ("zh", END, "arXiv 总数由 6 增至 10"),
     ],
@@ -110,6 +114,7 @@ IN_BRIEFS = {
         ("en", "2 new arXiv ids (", "3 new arXiv ids (2507.91820, "),
         ("en", END, "New arXiv ids: 2507.91820, {a}"),
         ("zh", "2 件(", "3 件(2507.91820 + "),
+        ("zh", END, "新增 arXiv（2 件）：{a}、2507.91820"),
         ("zh", "增量 ② {b}", "增量 ② NET-new 2507.91820"),
     ],
     "opposite-figures": [
@@ -127,6 +132,9 @@ IN_BRIEFS = {
     "missing-reference": [
         ("en", END, "Read increment 7 first."),
         ("en", END, "See D14, and contradiction 1."),
+        ("en", END, "Increments 1 and 7 go first."),
+        ("en", END, "See increment #7."),
+        ("zh", END, "第 7 条增量优先"),
         ("zh", END, "详见矛盾 ④"),
         ("zh", END, "与增量五 相同"),
         ("zh", END, "呼应 O6"),
@@ -139,6 +147,8 @@ IN_BRIEFS = {
     "future-source": [
         ("en", "2026-03-03 11:05", "March 9, 2026"),
         ("en", "11:05", "21:10"),
+        ("en", "notes.md, 2026-03-03 11:05", "2026-03-03-2100-rss.md"),
+        ("zh", "notes.md 2026-03-03 11:05", "https://a.example/0.9（2026-03-18）"),
         ("zh", "2026-03-03 11:05", "3-4 09:00"),
         ("zh", "2026-03-03 11:05", "2026年4月1日"),
     ],
@@ -151,6 +161,7 @@ IN_BRIEFS = {
     "two-titles": [
         ("en", "| {b} | {B}", "| {b} | Other Thing"),
         ("en", "2 · {b}", "2 · {a}"),
+        ("en", "2 · {b}", "2 · 2507.91820"),
         ("zh", "{b} {B} §", "{b} Other Thing §"),
     ],
     "targets-disagree": [
@@ -167,6 +178,7 @@ IN_BRIEFS = {
     "likely-duplicate": [
         ("en", "· {b} {B}", "· {b} Overflow in Log Replay"),
         ("en", "· {b} {B}", "· {b} Hearth"),
+        ("en", "· {b} {B}", "· {b} Lantern v2"),
         ("zh", "② {b} {B}", "② {b} Sieve-Merge"),
     ],
     "contradicts-document": [
@@ -176,6 +188,7 @@ IN_BRIEFS = {
             "2507.91820 Millrace\n\n- Key points:\n  - It cuts write stalls by {y}%",
         ),
         ("en", "Learns which blocks to admit", "Tidewater entered maintenance mode in January 2026"),
+        ("en", "Learns which blocks to admit", "Millrace cuts write stalls by {y}%"),
         ("zh", "学习哪些块该进入缓存", "Hearth 于 2026 年 2 月停止维护更新"),
     ],
 }

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -155,6 +156,75 @@ def test_discards_take_out_what_they_name_and_a_rating_is_no_key_point(base, dis
     assert {key: one["points"] for key, one in items.items()} == {
         "2603.02001": ["流式解码，首字延迟降到 70 ms"]
     }
+
+
+REVIEW = """\
+# Deep dive: Weir
+
+Paper: https://arxiv.org/abs/2603.02001
+
+## Problem
+
+Compaction stalls writers.
+
+## Method
+
+Paces compaction by the write log.
+
+## Results
+
+- Write stalls fall by 42%.
+
+## Limitations
+
+- ⚠ One device only; check by 2026-03-15.
+
+## Verdict
+
+Worth adding. ⭐⭐⭐⭐
+"""
+WEIR = "Paces compaction by the write log, so that write stalls fall by 42%"
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        REVIEW,
+        f"# Evening\n\nI read the Weir paper (https://arxiv.org/abs/2603.02001). {WEIR}. It looks good to me.\n",
+        f"Roundup\n===\n\n【Disks】Weir(arXiv 2603.02001)\n{WEIR}.\n\n【Food】Bread 2.0\nRises by 9%.\n",
+        f"# Scan\n\n## TL;DR\n\nOne paper on compaction and write stalls.\n\n## Weir (arXiv:2603.02001)\n\n{WEIR}.\n",
+        "| Paper | Id | Finding | Verdict |\n|-|-|-|-|\n"
+        f"| Weir | 2603.02001 | {WEIR} | keep |\n| Dam | 2603.02002 | {WEIR} | reject |\n",
+    ],
+    ids=["review", "prose", "tags", "summary", "verdicts"],
+)
+def test_note_gives_its_one_item_and_none_of_its_own_talk(base, note):
+    write(base, {"inbox/a/2026-03-12-1000-a.md": note})
+    (found,) = proposed(base, "--topic", "storage", "--date", "2026-03-12").values()
+    said = " ".join(found["points"])
+    assert (found["id"], found["title"], "42%" in said) == ("2603.02001", "Weir", True)
+    assert not any(word in said for word in ("Worth", "good", "keep", "check by", "Rises"))
+
+
+@pytest.mark.parametrize(
+    ("other", "said"),
+    [
+        ("Write stalls fall by 24%", "42% against 24%"),
+        ("Write stalls rise by 42%", "-42% against +42%"),
+        ("Write stalls fall by 42.3%", ""),
+    ],
+)
+def test_two_figures_for_one_measure_are_a_contradiction_unless_one_is_rounded(base, other, said):
+    notes = {"a": WEIR, "b": other}
+    write(
+        base,
+        {
+            f"inbox/{n}/2026-03-12-1000.md": f"- Weir (arXiv:2603.02001): {text}\n"
+            for n, text in notes.items()
+        },
+    )
+    brief = docgraft("brief", "--topic", "storage", "--date", "2026-03-12", cwd=base).out
+    assert re.findall(r"two figures \((.*)\)", brief) == [said] * bool(said)
 
 
 def test_quiet_day_is_a_short_brief_and_an_empty_diff(base):

@@ -1,5 +1,6 @@
 import pytest
 
+from docgraft.checks.document import check_document
 from support import added, brief_of, docgraft, facts_of, item, plan_of, shared, write
 
 BODY = "\n## A\n\n- **Old** (arXiv:2601.00001): Text. https://old.example/\n"
@@ -40,6 +41,15 @@ NEW = brief_of(item("New", url="arXiv:2602.00002"))
             "# T\n\n- v8 · 引用：论文 2 篇（上一版 v6：arXiv 0）\n",
         ),
         ("# T\n\nWe run vLLM v0.9 and like the 30 papers that it cites.\n",) * 2,
+        ("# T\n\nVersion: 2026.03.01\n", "# T\n\nVersion: 2026.03.03\n"),
+        (
+            "# T\n\n![](https://b.example/badge/arXiv-1-red)\n",
+            "# T\n\n![](https://b.example/badge/arXiv-2-red)\n",
+        ),
+        (
+            "# T\n\nThis long review now covers 7 arXiv papers.\n",
+            "# T\n\nThis long review now covers 8 arXiv papers.\n",
+        ),
         ("# Awesome YOLO v8\n",) * 2,
         ("# DeepSeek V3 notes\n\nVersion: v118\n", "# DeepSeek V3 notes\n\nVersion: v119\n"),
         ("# rag 活文档 v3.52\n", "# rag 活文档 v3.53\n"),
@@ -171,3 +181,30 @@ def test_user_can_add_a_kind_of_citation(tmp_path):
     assert (tmp_path / "doc.md").read_text() == document.replace("1 RFCs", "2 RFCs").replace(
         ".\n\n", ".\n- **QUIC** (RFC 9000)\n\n"
     ) + "- RFC 9000 QUIC\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "### 2025\n\n- arXiv:2501.00001 Older\n\n### 2026\n\n- arXiv:2601.00001 Old\n",
+            "- arXiv:2602.00002 New\n",
+        ),
+        ("[^1]: Older, arXiv:2501.00001\n[^2]: Old, arXiv:2601.00001\n", "[^3]: New, arXiv:2602.00002\n"),
+    ],
+)
+def test_citation_list_may_be_split_or_be_footnotes(old, new):
+    document = f"# T\n\narXiv 2\n{BODY}\n## References\n\n{old}"
+    assert check_document(facts_of(document)) == []
+    assert plan_of(document, NEW).patch.text.endswith(old + new)
+
+
+@pytest.mark.parametrize(
+    ("label", "third"), [("**O-{0}**", "**O-3**"), ('<a id="o{0}"></a>**O{0}**', "**O3**")]
+)
+def test_register_goes_on_whatever_marks_its_labels_have(label, third):
+    entries = "".join(f"- {label.format(n)} Question {n}?\n" for n in (1, 2))
+    document = f"# T\n{BODY}\n## Open questions\n\nThere are 2 open questions, O1 through O2.\n\n{entries}"
+    brief = brief_of(item("New", registers=[{"series": "O", "text": "Is it so?"}]))
+    text = plan_of(document, brief).patch.text
+    assert text.endswith(f"3 open questions, O1 through O3.\n\n{entries}- {third} Is it so?\n")

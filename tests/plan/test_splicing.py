@@ -254,6 +254,56 @@ def test_name_is_a_link_among_links_by_reference():
     assert added(plan) == ["- [New](https://n.example/) - z."]
 
 
+LINKS = ["[Apple](https://a.example/) - Does a.", "[Pear](https://p.example/) - Does p."]
+MANGO = "[Mango](https://arxiv.org/abs/2602.00009) - Does m."
+
+
+@pytest.mark.parametrize(
+    ("old", "after", "new"),
+    [
+        (
+            "- Caches\n  - {0}\n  - {1}\n@- Logs\n  - [Zed](https://z.example/) - Does z.\n",
+            "Pear",
+            f"  - {MANGO}\n",
+        ),
+        (
+            "@- **[2026.02.27]**\n  - Paper: {0}\n- **[2026.02.26]**\n  - Paper: {1}\n",
+            None,
+            f"- **[2026.03.03]**\n  - Paper: {MANGO}\n",
+        ),
+        ("- {0}\n- {1}\n@\nSee also:\n\n- [B](#b)\n", None, f"- {MANGO}\n"),
+        (
+            "| Name | Stars | Description |\n|-|-|-|\n| Apple | 1 | Does a |\n@| **Total** | 1 | |\n",
+            None,
+            "| Mango (arXiv:2602.00009) | | Does m |\n",
+        ),
+        (
+            "| Year | Title | Venue | Paper |\n|-|-|-|-|\n"
+            "| 2018 | Tide | OSDI | [paper](https://arxiv.org/abs/1807.01820) |\n"
+            "| 2019 | Pear | SOSP | [paper](https://arxiv.org/abs/1907.01820) |\n@",
+            None,
+            "| 2026 | Mango: Does m | | [paper](https://arxiv.org/abs/2602.00009) |\n",
+        ),
+    ],
+    ids=["kinds", "days", "see also", "sums", "years"],
+)
+def test_entry_respects_groups_closing_lines_and_columns(old, after, new):
+    document = "# A\n\n" + old.format(*LINKS)
+    placements = [{"section": "A", "after": after}]
+    brief = brief_of(
+        {"title": "Mango", "url": "arXiv:2602.00009", "points": ["Does m"], "placements": placements}
+    )
+    assert plan_of(document.replace("@", ""), brief).patch.text == document.replace("@", new)
+
+
+def test_link_that_starts_another_is_not_that_one():
+    document = "# A\n\n- [React Native](https://git.example/react-native) - Mobile apps.\n"
+    plan = plan_of(
+        document, brief_of(item("React", "A", url="https://git.example/react", points=["Web apps"]))
+    )
+    assert added(plan) == ["- [React](https://git.example/react) - Web apps."]
+
+
 def test_link_with_unusual_characters_is_kept_whole():
     plan = plan_of(
         "# A\n- [a](https://a.example/)\n", brief_of(item("x", url="https://x.example/维基?q=[1]'"))

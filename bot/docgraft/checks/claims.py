@@ -147,6 +147,7 @@ def against_document(context: Context) -> Iterator[Finding]:
             if section not in indexes:
                 indexes[section] = _Index(document, section)
             described += indexes[section].about(item)
+        yield from _other_title(item, context, facts)
         yield from _duplicates(item, described, context, facts)
         yield from _contradictions(item, described, context, facts)
 
@@ -159,7 +160,7 @@ class _Index:
         self.entries = [(block, document.name(block), fold(document.body(block))) for block in blocks]
         self._by_token: dict[str, list[int]] = {}
         for index, (_, name, _) in enumerate(self.entries):
-            for token in (*tokens(name), bare(name)):
+            for token in {*tokens(name), bare(name), _likeness(name)}:
                 self._by_token.setdefault(token, []).append(index)
 
     def about(self, item: Item) -> list[tuple[Block, str, str]]:
@@ -171,9 +172,46 @@ class _Index:
         )
         claims = (item.title, *item.points)
         subjects = {fold(name) for claim in claims if "20" in claim and (name := _subject(claim, item))}
+        for opening in filter(None, map(_NAME.match, item.points)):
+            found.update(self._by_token.get(bare(opening[0]), ()))
         for word in (item.id, *subjects):
             found.update(n for n, (_, _, text) in enumerate(self.entries) if word in text)
+        found.update(self._by_token.get(_likeness(item.title), ()))
         return [self.entries[n] for n in sorted(found)]
+
+
+def _likeness(name: str) -> str:
+    """The same for names that differ only in the order of their words, or as `v2` and `2.0` do."""
+    return " ".join(sorted(re.sub(r"^v(?=\d)|(?<=\d)\.0$", "", word) for word in fold(name).split()))
+
+
+def _other_title(item: Item, context: Context, facts: Facts) -> Iterator[Finding]:
+    """The document has the item's id, under a name that the brief never uses."""
+    document, papers = facts.document, context.rules.citations.ids(" ".join(item.ids))[:1]
+    blocks = [
+        document.block_at(line)
+        for one in papers
+        if one.kind != "cve"
+        for line in document.cited.get(one, [])[:20]
+    ]
+    entries = [
+        one
+        for one in blocks
+        if facts.holds_entries(document.section_at(one.start)) and item.id in document.body(one)[:120].lower()
+    ]
+    name = document.name(entries[0]) if entries else ""
+    there = tokens(" ".join(plain(document.body(one)[:2000]) for one in blocks))
+    here = tokens(" ".join([item.title, item.summary, *item.points]))
+    if (
+        _NAME.match(name)
+        and _NAME.match(item.title)
+        and not (tokens(item.title) & there or tokens(name) & here)
+    ):
+        message = (
+            f'{item.id} is "{shorten(item.title, 80)}" on line {item.line}, but "{shorten(name, 80)}" on '
+            f"line {entries[0].start + 1} of the document."
+        )
+        yield context.found("two-titles", item.line, message)
 
 
 def _subject(claim: str, item: Item) -> str:
@@ -208,6 +246,7 @@ def _duplicates(
             and (own <= full or title <= own or len(own & title) >= 0.75 * len(own | title))
         )
         same = bare(name) == bare(item.title)
+        alike = alike or _likeness(name) == _likeness(item.title)
         if (same and item.ids and citations.ids(text)) or (
             alike and not same and coverage(name, anchors) < 0.8
         ):
@@ -233,7 +272,10 @@ def _contradictions(
     for block, name, text in entries:
         said = plain(facts.document.body(block))
         own = (item.ids and item.id in text) or bare(name) == bare(item.title)
-        if clash := _other_date(item, name, said, rules) or (own and _other_figure(item, said, rules)):
+        claims = [
+            one for one in item.points if own or (len(name) > 3 and mentions(one[: len(name) + 2], name))
+        ]
+        if clash := _other_date(item, name, said, rules) or _other_figure(claims, said, rules):
             message = (
                 f"For {shorten(item.title, 60)} the brief has {clash[0]}, but line {block.start + 1} of "
                 f"the document has {clash[1]}."
@@ -265,9 +307,9 @@ def _other_date(item: Item, name: str, said: str, rules: Rules) -> tuple[str, st
     return None
 
 
-def _other_figure(item: Item, said: str, rules: Rules) -> tuple[str, str] | None:
+def _other_figure(claims: list[str], said: str, rules: Rules) -> tuple[str, str] | None:
     ours, theirs = (
-        [one for one in find_figures(text, rules) if one.measured] for text in (" ; ".join(item.points), said)
+        [one for one in find_figures(text, rules) if one.measured] for text in (" ; ".join(claims), said)
     )
     agreed = {one.value for one in ours} & {one.value for one in theirs}
     for new, old in product(ours, theirs):

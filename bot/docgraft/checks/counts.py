@@ -9,11 +9,12 @@ from docgraft.checks.context import Context
 from docgraft.citations import URL, Citation
 from docgraft.document.stated import same_version, totals_in
 from docgraft.findings import Finding, at_lines
-from docgraft.text import enclosed, fold, outer, split
+from docgraft.text import enclosed, fold, numeral, outer, split
 
 # 13 件, 5 new, 0 NET-new
 _COUNT = (
-    r"(?<![a-z0-9.#§/-])(?<!\d[:,])(?P<count>\d{1,3})(?: ?<<counter>>| (?=<<called_new>>|<<kinds>>|ids"
+    r"(?<![a-z0-9.#§/-])(?<!\d[:,])(?P<count>\d{1,3})"
+    r"(?: ?<<counter>>|(?:(?<=\(\d)|(?<=\(\d\d))(?=\):)| (?=<<called_new>>|<<kinds>>|ids"
     r"|items|increments))"
 )
 _PART_SIZE = (
@@ -21,7 +22,10 @@ _PART_SIZE = (
 )
 _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
 _NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
-_ARROW = r"(?P<kind><<kinds>>)[^\d\n]{0,12}(?P<old>\d[\d,]*) ?(?:→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
+_ARROW = (
+    r"(?P<kind><<kinds>>)[^\d\n]{0,20}(?P<old>\d[\d,]*) ?(?:<<counter>> ?)?"
+    r"(?:→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
+)
 
 
 @dataclass
@@ -70,14 +74,17 @@ def claims(context: Context) -> list[Claim]:
             listed = _listed(node, match.end() + (noun.end() if noun else 0), nodes[index + 1 : index + 60])
             listed = [] if new and any(rules.has("carried", piece) for piece in listed) else listed
             ids = rules.citations.ids(" ".join(listed))
+            alike = len(ids) == len(listed) > 1 and len({one.kind for one in ids}) == 1
+            if new and not kinds and alike and not rules.pattern(_COUNT).search(about):
+                kinds = [ids[0].kind]
             found.append(Claim(int(match["count"]), node.line, kinds, new, listed, ids))
         # "New arXiv ids: …" states no count, but is a list of new ids all the same.
         if (
-            label := rules.pattern(r"\W*<<called_new>> ?(?P<kind><<kinds>>)(?=:)").match(folded)
+            label := rules.pattern(r"\W*<<called_new>> ?(?:<<kinds>>|ids)(?=:)").match(folded)
         ) and not matches:
             listed = _listed(node, label.end(), nodes[index + 1 : index + 60])
             if ids := rules.citations.ids(" ".join(listed)):
-                found.append(Claim(len(ids), node.line, [rules.kind_named(label["kind"])], True, listed, ids))
+                found.append(Claim(len(ids), node.line, [ids[0].kind], True, listed, ids))
     return found
 
 
@@ -86,6 +93,7 @@ def _listed(node: Node, start: int, following: list[Node]) -> list[str]:
     text = node.text[start : start + 8000]
     if not fold(text[:2]).startswith(("(", "=", ":", "):")):
         return []
+    text = text[1:] if fold(text).startswith("):") and len(text) > 2 else text
     masked = outer(text)
     if not masked.strip(" ):") and masked.endswith(":"):
         below = []
@@ -123,6 +131,7 @@ def stated_counts(context: Context) -> Iterator[Finding]:
                 f"Line {claim.line} counts {claim.count} {what}, but lists {size}.",
             )
     yield from _part_sizes(context)
+    yield from _increments_counted(context)
     yield from _new_counts(context, stated)
     yield from _new_lists(context, stated)
 
@@ -146,6 +155,26 @@ def _part_sizes(context: Context) -> Iterator[Finding]:
                     f"{sizes[part.kind]} follow."
                 )
                 yield context.found("count-mismatch", part.head.line, message)
+
+
+def _increments_counted(context: Context) -> Iterator[Finding]:
+    """As in "Four increments today", above the increments."""
+    assert context.outline
+    rules, size = context.rules, len(context.outline.chunks)
+    source = r"(?<![\d第前.-])(<<ordinal>>|<<number_words>>)(?: increments| ?<<counter>> ?<<increment>>)"
+    # A heading's count in digits is checked with the other parts' sizes.
+    heads = [one.head for one in context.outline.parts if one.head and one.kind == "increments"]
+    for node in [
+        *context.outline.parts[0].nodes,
+        *(one for one in heads if not re.search(r"\d", one.text[3:])),
+    ]:
+        said = rules.pattern(source).findall(fold(node.text))
+        counts = [
+            numeral(one) or rules.words["number_words"].index(one) + 1 for one in said if one.strip("0")
+        ]
+        if len(counts) == 1 and counts[0] != size and not rules.has("another_day", node.text):
+            message = f"Line {node.line} counts {counts[0]} increments, but {size} follow."
+            yield context.found("count-mismatch", node.line, message)
 
 
 def _new_counts(context: Context, stated: list[Claim]) -> Iterator[Finding]:
@@ -308,7 +337,12 @@ def _expected(node: Node, base: dict[str, int], context: Context) -> Iterator[tu
             else {}
         )
         risen = counts and all(base[kind] <= count <= base[kind] + 60 for kind, count in counts.items())
-        said = len(counts) > 1 or rules.has("totals", piece) or rules.has("altogether", piece)
+        said = (
+            len(counts) > 1
+            or rules.has("totals", piece)
+            or rules.has("altogether", piece)
+            or rules.has("expects", piece)
+        )
         if (
             risen
             and said

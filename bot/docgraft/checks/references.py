@@ -13,7 +13,13 @@ from docgraft.findings import Finding, at_lines
 from docgraft.rules import Rules
 from docgraft.text import coverage, fold, narrow, numeral, shorten, tokens
 
-_INCREMENT = r"<<increment>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>|[\d.%-]| ?[=:] ?\d)"
+_INCREMENT = r"<<increment>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>|[\d%-]|\.\d| ?[=:] ?\d)"
+# The last of "Increments 1 and 7" or "增量 ①、⑦", and "第 7 条增量"
+_LATER_INCREMENT = (
+    r"(?:increments|<<increment>>) ?(?:<<ordinal>>(?:、|, | and )){1,8}"
+    r"(?P<number><<ordinal>>)(?=$|[ ,;。]|\.(?!\d))(?! ?<<counter>>)"
+)
+_NTH_INCREMENT = r"第 ?(?P<number><<ordinal>>) ?<<counter>> ?<<increment>>"
 _PIECES = re.compile(r" ?\+ |[;。()]| · |, ")
 _LOOKS_LIKE_ARXIV = re.compile(r"(?:arxiv: ?|arxiv\.org/(?:abs|pdf|html)/)(\d{3,5}\.\d{3,7})(?!\d)")
 _STAMP = re.compile(r"(?<![\d.-])((?:20\d\d-)?\d\d?-\d\d?)[ t]((?:[01]\d|2[0-3]):[0-5]\d)")  # 9-9 18:50
@@ -35,7 +41,10 @@ def missing_references(context: Context) -> Iterator[Finding]:
     missing: dict[tuple[str, str], list[int]] = {}
     for node in context.own_nodes:
         folded = fold(node.text)
-        for what, source in (("increment", _INCREMENT), ("contradiction", REFERENCE)):
+        for what, source in (
+            *(("increment", one) for one in (_INCREMENT, _LATER_INCREMENT, _NTH_INCREMENT)),
+            ("contradiction", REFERENCE),
+        ):
             for match in rules.pattern(source).finditer(folded):
                 before = _PIECES.split(folded[max(match.start() - 60, 0) : match.start()])[-1]
                 foreign = rules.has("provenance", before) or rules.has("another_day", before)
@@ -98,7 +107,10 @@ def future_sources(context: Context) -> Iterator[Finding]:
     late: dict[str, list[int]] = {}
     for node in context.source_nodes if date else ():
         assert date
-        text = re.sub(r"https?://\S+", "", fold(node.text))
+        text = re.sub(r"https?://[!-'*-~]+", "", fold(node.text))
+        text = re.sub(
+            r"(?<=20\d\d-\d\d-\d\d)[-t]([0-2]\d)([0-5]\d)(?=[-.])", r" \1:\2", text
+        )  # in a file's name
         text = context.rules.pattern("<<deadline>>").sub("", text)
         moments = [
             (day_near(stamp[1], date), dt.time.fromisoformat(stamp[2])) for stamp in _STAMP.finditer(text)

@@ -256,7 +256,9 @@ class _NoteReader:
 
     def _is_field(self, node: Node) -> bool:
         about = self.rules.pattern("<<note_topic>>|<<note_time>>|<<note_about>>|<<note_process>>")
-        return bool(field_of(node, self.rules) or about.fullmatch(split_label(node)[0]))
+        label, value = split_label(node)
+        cites = self.rules.is_word(label, "note_link") and not tokens(without_citations(value, self.rules))
+        return bool(field_of(node, self.rules) or about.fullmatch(label) or (cites and value))
 
     def named(self, line: int, words: str) -> Mention:
         marker = self.rules.pattern(r"\W{0,3}<<note_marker>>").match(fold(words))

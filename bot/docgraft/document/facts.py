@@ -43,7 +43,9 @@ class Facts:
                 document, marked or self.header, [] if marked else footer, bool(marked), stamps
             )
         self.version = self.versions[0].text if self.versions else ""
-        self.dates = find_dates_stated(document, self.header, self.versions)
+        ends = {(spot.line, spot.end) for spot in self.versions}  # a version may itself be a date
+        dates = find_dates_stated(document, self.header, self.versions)
+        self.dates = [spot for spot in dates if (spot.line, spot.end) not in ends]
         self.rounds = [
             Spot.of(line, document.visible[line], match, "round")
             for line in sorted({*self.header, *(spot.line for spot in self.versions)})
@@ -207,13 +209,15 @@ class Facts:
         return [
             (kind, spot)
             for kind, spot in found
-            if self._reads_as_total(spot, per_line[spot.line]) or spot.number == self.document.count(kind)
+            if self._reads_as_total(kind, spot, per_line[spot.line])
+            or spot.number == self.document.count(kind)
         ]
 
-    def _reads_as_total(self, spot: Spot, on_line: int) -> bool:
+    def _reads_as_total(self, kind: str, spot: Spot, on_line: int) -> bool:
         text = self.document.visible[spot.line]
         short = len(text.strip(">-*| ")) < 32 and spot.line in self.header
-        return on_line > 1 or short or self.rules.has("totals", text[: spot.start])
+        named = spot.line in self.header and fold(text[spot.end :]).startswith(f" {kind}")
+        return on_line > 1 or short or named or self.rules.has("totals", text[: spot.start])
 
     def _find_list(self, kind: str) -> CitationList | None:
         key = self.topic.citation_lists.get(kind)
@@ -228,6 +232,14 @@ class Facts:
                 if found := lists.get(self.document.section_at(line)):
                     found.lines.setdefault(citation, []).append(line)
         best = max(lists.values(), key=lambda found: len(found.lines))
+        # A list may be split, by year or by subject, into sections that share no id.
+        for part in lists.values():
+            if (
+                part is not best
+                and part.section.parent is best.section.parent in self._citing
+                and not part.lines.keys() & best.lines.keys()
+            ):
+                best.lines |= part.lines
         stated, count = self.total(kind) is not None, self.document.count(kind)
         if key:
             return best
@@ -250,7 +262,7 @@ class Facts:
             line: text[: next((one.start for one in self.rules.citations.find(text)), None)]
             for section in sorted(holders, key=lambda s: s.line)
             for block in filter(None, [section.heading, *section.blocks])
-            if block.kind in ("heading", "paragraph", "quote")
+            if block.kind in ("heading", "paragraph", "quote", "html")
             for line, text in enumerate(self.document.visible[block.start : block.end], block.start)
         }
         lines = [line for line, text in texts.items() if text == self.document.visible[line]]
@@ -260,7 +272,7 @@ class Facts:
             for line, text in texts.items()
             if text != self.document.visible[line]
             and len(text) < 40
-            and fold(text).rstrip("* ").endswith(":")
+            and fold(text).rstrip("*`[< ").endswith(":")
             for total in totals_in(text, self.rules, line)
         ]
         known = {spot for _, spot in self.totals}

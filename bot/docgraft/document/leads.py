@@ -12,7 +12,7 @@ _OPENS = r"(?P<bold>\*\*)?[\[(（【`]?"
 _BEFORE_ID = re.compile(rf"{_OPENS}(?i:arxiv:? ?|doi: ?)?")
 _DATE = re.compile(rf"{_OPENS}(?P<day>20\d\d(?:[-/.]\d\d){{1,2}}|(?<=[\[(（【])20\d\d(?=[\])）】]))(?![\d.])")
 _CLOSES = re.compile(
-    r"(?P<closer>[\])）】`]?(?:(?<=\])\([^()\s]*\))?)(?P<bold>\*\*)?(?: ?[·:：|｜—–-])? *(?=[\w*\[])"
+    r"(?P<closer>[\])）】`]?(?:(?<=\])\([^()\s]*\))?)(?P<bold>\*\*)?+(?: ?[·:：|｜—–-])? *(?=[*\[]*\w)"
 )
 _MARK = re.compile(r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]\ufe0f? ")
 
@@ -36,10 +36,14 @@ class Lead:
             own = next((one for one in ids if one.kind == self.kind), None)
             return (self.template.replace("\0", own.value) if own else ""), own
         # A month or a year is the paper's own; a day is the day on which the entry was made.
-        paper = next((one.value for one in ids if one.kind == "arxiv" and one.value[:4].isdigit()), "")
-        if paper and "%d" not in self.kind:
-            date = dt.date(2000 + int(paper[:2]), int(paper[2:4]), 1)
+        date = date if "%d" in self.kind else published(ids, date)
         return self.template.replace("\0", date.strftime(self.kind)), None
+
+
+def published(ids: Sequence[Citation], date: dt.date) -> dt.date:
+    """The month that an arXiv id gives, else `date`."""
+    paper = next((one.value for one in ids if one.kind == "arxiv" and one.value[:4].isdigit()), "")
+    return dt.date(2000 + int(paper[:2]), int(paper[2:4]), 1) if paper else date
 
 
 def split_lead(text: str, rules: Rules) -> tuple[Lead, str]:

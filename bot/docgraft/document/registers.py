@@ -10,8 +10,10 @@ from docgraft.document.sections import Section
 from docgraft.document.stated import VERSION, Spot
 from docgraft.text import fold, mentions, narrow
 
-_BEFORE_LABEL = re.compile(r" {0,3}(?:(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] )?|\| *)?[*_\[(~`]{0,4}")
-_DASH = r" ?(?:[-–—~]|\\~|\.\.|至|到|to) ?"
+_BEFORE_LABEL = re.compile(
+    r" {0,3}(?:(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] )?|\| *)?(?:<a [^<>]*>(?:</a>)? ?)?[*_\[(~`]{0,4}"
+)
+_DASH = r" ?(?:[-–—~]|\\~|\.\.|至|到|to|through) ?"
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Register:
 
 def leading_label(document: Document, block: Block) -> re.Match[str] | None:
     """The register label that an entry starts with."""
-    text = narrow(document.visible[block.start][:40])
+    text = narrow(document.visible[block.start][:100])
     lead = _BEFORE_LABEL.match(text)
     label = document.rules.label.match(text, lead.end()) if lead else None
     return (
@@ -110,7 +112,7 @@ def find_ranges(document: Document, register: Register, header: list[int], only:
         for line in range(block.start, block.end)
     ]
     prefix = re.escape(register.prefix).replace(r"\ ", " ?")
-    start = f"(?:{prefix}|#)" if register.prefix.endswith("#") else prefix
+    start = f"(?:{prefix}|#)" if register.prefix.endswith("#") else f"{prefix}-?"
     span = re.compile(rf"(?<![A-Za-z0-9]){start}(\d{{1,6}}){_DASH}(?:{start})?(\d{{1,6}})(?!\d)")
     lowest = min((number for number, _ in register.entries), default=1)
     for line in sorted({*header, *above} if only is None else only):
@@ -118,6 +120,15 @@ def find_ranges(document: Document, register: Register, header: list[int], only:
         dated = only is None and line not in header and VERSION.search(fold(text))
         ends = [Spot.of(line, text, m, 2) for m in span.finditer(narrow(text)) if int(m[1]) <= lowest]
         register.ranges += [end for end in ends if not dated or end.number == register.last]
+        titles = "|".join(re.escape(fold(title)) for title in document.rules.series[register.series].titles)
+        sizes = document.rules.pattern(rf"(?<![\w.#–-])(\d{{1,6}}) ?(?:<<counter>> ?)?(?:{titles})").finditer(
+            fold(text)
+        )
+        register.counts += [
+            Spot.of(line, text, size, 1)
+            for size in sizes
+            if ends and not dated and int(size[1]) == len(register.entries) and text[0] != "#"
+        ]
     if (heading := register.section.heading) and register.entries:
         text = document.visible[heading.start]
         size = document.rules.pattern(r"(?:\(|<<altogether>>) ?(\d{1,6}) ?(?:<<counter>>|\))").search(

@@ -24,6 +24,7 @@ _AFTER_KIND = (  # arXiv 444, arXiv ID(共 444 件), arxiv_count: 444
     rf"|ids?){{0,24}}(?P<count>{_COUNT})"
 )
 _BEFORE_KIND = rf"(?P<count>{_COUNT})[ *_`]{{0,4}}(?:<<counter>> ?)?(?P<kind><<kinds>>)"  # 312 arXiv
+_BADGE = r"/badge/(?P<kind><<kinds>>)-(?P<count>\d{1,7})-"
 _SLASHED = r"(?P<kinds><<kinds>>(?: ?/ ?<<kinds>>)+)[^\d/]{0,12}(?P<counts>\d[\d,]*(?: ?/ ?\d[\d,]*)+)"
 
 
@@ -72,6 +73,8 @@ def totals_in(text: str, rules: Rules, line: int = 0) -> list[tuple[str, Spot]]:
         counts = re.finditer(r"\d+(?:,\d{3})*", slashed["counts"])
         spots = [Spot.of(line, text, count, shift=slashed.start("counts")) for count in counts]
         return list(zip(kinds, spots, strict=False))
+    if badges := list(rules.pattern(_BADGE).finditer(folded)):
+        return [(rules.kind_named(one["kind"]), Spot.of(line, text, one, "count")) for one in badges]
     # In "引用链接: 3 arXiv" or "3 arXiv 1 CVE" both readings match; the one that explains more wins.
     readings = [list(rules.pattern(source).finditer(folded)) for source in (_AFTER_KIND, _BEFORE_KIND)]
     readings.sort(key=lambda matches: -len({rules.kind_named(match["kind"]) for match in matches}))
@@ -150,6 +153,11 @@ def find_versions(
             not found or same_version(match["value"], found[0].text)
         ):
             found.append(Spot.of(line, lines[line], match, "value"))
+        elif rules.pattern(rf"{_LEADING}<<updated>>").match(fold(lines[line][:200])) and found:
+            said = VERSION.search(fold(lines[line][:200]))
+            found += (
+                [Spot.of(line, lines[line], said)] if said and same_version(said[0], found[0].text) else []
+            )
     return found
 
 

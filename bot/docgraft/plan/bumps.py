@@ -36,9 +36,9 @@ class Edition:
         # A day that is caught up late does not turn the document's date back.
         when = dt.datetime.combine(max([when.date(), *stated]), when.time())
         totals = {kind: (facts.total(kind) or 0) + added.get(kind, 0) for kind, _ in facts.totals}
-        return cls(
-            next_version(facts.version), when, totals, facts.rounds[0].number + 1 if facts.rounds else None
-        )
+        dated = [one for one in find_dates(facts.version) if one.date < when.date()]
+        version = dated[0].respell(facts.version, when.date()) if dated else next_version(facts.version)
+        return cls(version, when, totals, facts.rounds[0].number + 1 if facts.rounds else None)
 
 
 def count_like(spot: Spot, value: int) -> str:

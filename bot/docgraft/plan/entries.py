@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from functools import partial
 
 from docgraft.blocks import MARKER, Block
 from docgraft.document.facts import Facts
@@ -10,6 +9,7 @@ from docgraft.document.order import Descending, direction
 from docgraft.document.registers import Register, leading_label
 from docgraft.document.sections import Section
 from docgraft.escape import inline, line_start
+from docgraft.plan.groups import Groups
 from docgraft.plan.rows import Table
 from docgraft.plan.shapes import Shape
 from docgraft.plan.slots import Slot, Slots
@@ -39,15 +39,24 @@ class Entries:
         if self.facts.topic.entry:
             first, *rest = self._templated(wording, slot)
             return [marker + first, *(" " * len(marker) + line for line in rest)]
+        if groups := Groups.of(self.document, slot.samples):
+            shape = Shape(self.document.rules, groups.texts, list, self.voice)
+            line = groups.prefix + shape.write(wording, len(groups.start), self.date)[0]
+            if label := groups.dated(self.date):
+                return [marker + label, groups.start + line]
+            return [(marker or groups.start) + line]
         if (section, slot.gap.form) not in self._shapes:
-            wider = partial(self.slots.borrowed, section)
-            samples = [block for block in self.slots.entries(section) if block.kind == slot.gap.form]
-            samples = sorted(samples, key=lambda block: abs(block.start - slot.gap.at))[:30] or list(
-                slot.samples
-            )
-            self._shapes[section, slot.gap.form] = Shape(self.document, samples or wider(), wider, self.voice)
+            self._shapes[section, slot.gap.form] = self._shape(section, slot)
         first, *rest = self._shapes[section, slot.gap.form].write(wording, len(marker), self.date)
         return [marker + first, *rest]
+
+    def _shape(self, section: Section, slot: Slot) -> Shape:
+        def wider() -> list[str]:
+            return list(map(self.document.body, self.slots.borrowed(section)))
+
+        alike = [block for block in self.slots.entries(section) if block.kind == slot.gap.form]
+        near = sorted(alike, key=lambda block: abs(block.start - slot.gap.at))[:30] or slot.samples
+        return Shape(self.document.rules, list(map(self.document.body, near)) or wider(), wider, self.voice)
 
     def _row_number(self, slot: Slot) -> int | None:
         if not slot.model or not self.slots.is_numbered(slot.model):

@@ -49,7 +49,10 @@ class _Lister:
         return sorted(found.values(), key=lambda mention: mention.start)
 
     def _insert(self, slot: Slot, line: str, item: str) -> Insert:
-        return Insert(slot.gap, [line], "citation", self.listing.section.key, item, order=slot.order)
+        section = (
+            self.document.section_at(slot.model.start) if self.lines and slot.model else self.listing.section
+        )
+        return Insert(slot.gap, [line], "citation", section.key, item, order=slot.order)
 
     def add(self, new: dict[Citation, tuple[str, str]]) -> list[Insert]:
         document = self.document
@@ -125,11 +128,10 @@ class _Lister:
     def _like(self, model: str, citation: Citation, name: str) -> str:
         """A line like `model`, with the new id and name in place of its own."""
         if number := _REFERENCE_NUMBER.match(model):
-            every = (
-                _REFERENCE_NUMBER.match(self.document.body(block)) for block in self.listing.section.blocks
-            )
+            lines = (n for block in self.listing.section.blocks for n in range(block.start, block.end))
+            every = (_REFERENCE_NUMBER.search(self.document.lines[n][:16]) for n in lines)
             following = self.slots.number(
-                -self.listing.section.line, max(int(one[1]) for one in every if one)
+                -self.listing.section.line, max((int(one[1]) for one in every if one), default=int(number[1]))
             )
             return number[0].replace(number[1], str(following)) + self._like(
                 model[number.end() :], citation, name

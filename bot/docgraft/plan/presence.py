@@ -68,13 +68,13 @@ class Presence:
             self._texts[section] = [
                 (block, plain(self.document.body(block))) for block in self.document.entries(section)
             ]
-        claims = " ".join(wording.claims)
+        claims, link = " ".join(wording.claims), Citation(URL, wording.link)
         return [
             block
             for block, text in self._texts[section]
             if wording.name in text
             and mentions(text, wording.name)
-            and (coverage(claims, text) == 1 or (wording.link and wording.link in self.document.body(block)))
+            and (coverage(claims, text) == 1 or link in self.rules.citations.of(self.document.body(block)))
         ]
 
     def _is_called(self, block: Block, name: str) -> bool:

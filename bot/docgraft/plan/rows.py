@@ -2,11 +2,13 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
+from docgraft.document.leads import published
 from docgraft.document.model import Document
 from docgraft.escape import inline
 from docgraft.figures import measured
@@ -86,8 +88,11 @@ class Table:
     def entry(self, wording: Wording, voice: Voice, date: dt.date, number: int | None) -> str:
         citations = self.rules.citations
         at: dict[str, int | None] = {"number": 0 if number else None}
+        linking = [index for index in range(len(self.titles)) if self._holds_links(index)]
         for role in _ROLES[1:]:
-            at[role] = self.role(role, list(at.values()))
+            at[role] = self.role(role, [*at.values(), *linking * (role != "source")])
+        if at["source"] is None:
+            at["source"] = next((n for n in linking if self._cites_alike(n, wording)), None)
         taken = list(at.values())
         at["name"] = name_at = (
             at["name"]
@@ -95,7 +100,8 @@ class Table:
             else next((n for n in range(len(self.titles)) if n not in taken), 0)
         )
         if at["text"] is None:
-            at["text"] = self.widest(list(at.values()))
+            terse = [n for n in range(len(self.titles)) if n in linking or self._holds_tags(n)]
+            at["text"] = self.widest([*at.values(), *terse])
         if at["text"] is None:
             at["text"], at["caveat"] = at["caveat"], None
         cited = [*wording.ids, *([Citation(URL, wording.link)] if wording.link else [])]
@@ -144,7 +150,27 @@ class Table:
                 found[0] for detail in wording.details if (found := re.search(r"\d{4}-\d\d-\d\d", detail))
             )
             values[at["date"]] = next(stated, date.isoformat())
+        elif at["date"] is not None and any(
+            re.fullmatch(r"20\d\d", cell) for cell in self.column(at["date"])
+        ):
+            values[at["date"]] = f"{published(wording.ids, date):%Y}"
         return self.line(values)
+
+    def _holds_links(self, index: int) -> bool:
+        """Whether its cells are links such as `[paper](…)`, and no names."""
+        said = Counter(plain(cell) for cell in self.column(index) if cell.startswith("["))
+        return any(
+            2 * count > len(self.rows) and (count > 1 or self.rules.is_word(text, "link_text"))
+            for text, count in said.items()
+        )
+
+    def _holds_tags(self, index: int) -> bool:
+        """Whether its cells are too short for a sentence to belong there: a venue, a licence, a count."""
+        return len(self.rows) > 1 and all(cell.isascii() and " " not in cell for cell in self.column(index))
+
+    def _cites_alike(self, index: int, wording: Wording) -> bool:
+        kinds = {one.kind for one in self.rules.citations.of(" ".join(self.column(index)))}
+        return next((one.kind for one in wording.ids), URL) in kinds
 
     def _own_columns(self, wording: Wording, taken: set[int | None]) -> dict[int, str]:
         """The facts that start with a column's title: `Size: 12,400 events`, `CVSS 9.3`."""

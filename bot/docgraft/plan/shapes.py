@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from docgraft.blocks import Block
 from docgraft.citations import URL, Citation
 from docgraft.document.leads import Lead, split_lead
-from docgraft.document.model import Document
 from docgraft.escape import inline, is_punctuation, line_start
 from docgraft.plan.spelling import address, fill, is_reusable, link_text, spelling
 from docgraft.plan.voice import Voice
 from docgraft.plan.wording import Wording
+from docgraft.rules import Rules
 from docgraft.text import fold, plain
 
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
@@ -53,8 +52,8 @@ class _Sample:
     separator: str = ""
 
     @classmethod
-    def of(cls, block: Block, document: Document) -> "_Sample":
-        lead, text = split_lead(document.body(block)[:3000], document.rules)
+    def of(cls, text: str, rules: Rules) -> "_Sample":
+        lead, text = split_lead(text[:3000], rules)
         sample = cls(text, lead)
         for style, pattern in _NAMES.items():
             if name := pattern.match(text):
@@ -75,13 +74,12 @@ class Shape:
     """The style that most of some entries share. `wider` settles what they leave open."""
 
     def __init__(
-        self, document: Document, blocks: Sequence[Block], wider: Callable[[], list[Block]], voice: Voice
+        self, rules: Rules, texts: Sequence[str], wider: Callable[[], list[str]], voice: Voice
     ) -> None:
-        self.voice, self.citations = voice, document.rules.citations
-        self.rules = document.rules
-        self.own = [_Sample.of(block, document) for block in blocks]
+        self.voice, self.rules, self.citations = voice, rules, rules.citations
+        self.own = [_Sample.of(text, rules) for text in texts]
         self._cites: dict[str, list[list[tuple[str, bool]]]] = {}
-        self._document, self._wider = document, wider
+        self._wider = wider
         self.name = commonest((sample.name or "{name}" for sample in self.own), "**{name}**")
         self.lead = next((lead for lead, _ in Counter(one.lead for one in self.own).most_common(1)), Lead())
         self.alike = [sample for sample in self.own if sample.name == self.name]
@@ -117,7 +115,7 @@ class Shape:
 
     @cached_property
     def _all(self) -> list[_Sample]:
-        return self.own + [_Sample.of(block, self._document) for block in self._wider()]
+        return self.own + [_Sample.of(text, self.rules) for text in self._wider()]
 
     def _cite(self, citation: Citation) -> tuple[str, bool]:
         """How the neighbours cite that kind, and whether in brackets after the name."""

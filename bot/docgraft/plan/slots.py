@@ -8,12 +8,14 @@ from itertools import pairwise
 from typing import Any
 
 from docgraft.blocks import MARKER, Block
+from docgraft.dates import find_dates
 from docgraft.document.facts import Facts
 from docgraft.document.leads import split_lead
 from docgraft.document.order import Descending, direction, rank
 from docgraft.document.patch import Gap
 from docgraft.document.sections import Section
-from docgraft.text import plain
+from docgraft.plan.groups import Groups
+from docgraft.text import fold, plain
 
 _CLOSER = re.compile(r"\s*(?:</|<!--|<br|<hr|<(?:p|div)[^>]*right|<a (?:name|id))", re.I)
 _SAMPLE = 30
@@ -44,7 +46,10 @@ class Slots:
 
     def is_numbered(self, block: Block) -> bool:
         if block.kind == "row":
-            return re.match(r"\|? *\d{1,4}\.? *\|", self.document.lines[block.start]) is not None
+            return (
+                re.match(r"\|? *(?!(?:19|20)\d\d )\d{1,4}\.? *\|", self.document.lines[block.start])
+                is not None
+            )
         return block.kind == "item" and self.document.lines[block.start].lstrip()[0].isdigit()
 
     def marker(self, slot: Slot) -> str:
@@ -125,6 +130,9 @@ class Slots:
 
     def at_anchor(self, section: Section, anchor: Block, before: bool) -> Slot:
         entries = self.entries(section)
+        groups = Groups.of(self.document, self.siblings(anchor)[:_SAMPLE])
+        if groups and not find_dates(groups.label) and not self.facts.topic.entry:
+            return Slot(Gap(anchor.end, "line"), anchor, self.siblings(anchor)[:_SAMPLE])
         kinds = Counter(block.kind for block in entries)
         if anchor.kind != "paragraph" or kinds["item"] <= kinds["paragraph"]:
             return self.beside(anchor, before)
@@ -146,6 +154,12 @@ class Slots:
         kinds = Counter(block.kind for block in entries)
         kind = max(kinds, key=lambda one: kinds[one] - (one == "paragraph") * 1.5)
         alike = [block for block in entries if block.kind == kind]
+        while len(alike) > 1 and self._is_appended(alike[-1]) and not self._is_appended(alike[0]):
+            alike.pop()
+        if (groups := Groups.of(self.document, alike[:_SAMPLE])) and find_dates(groups.label):
+            days = [one.date for block in alike for one in find_dates(self.document.lines[block.start])[:1]]
+            newest_first = direction(days, 2) <= 0
+            return self.beside(alike[0] if newest_first else alike[-1], before=newest_first)
         keyed: list[tuple[str, Callable[[Block], str]]] = [
             (name.casefold(), lambda block: self.document.name(block).casefold()),
             (
@@ -170,6 +184,15 @@ class Slots:
         if kind == "item" and entries[-1].kind == "paragraph" and not self.is_numbered(alike[-1]):
             return self._following(entries[-1], alike)
         return self.beside(alike[-1])
+
+    def _is_appended(self, block: Block) -> bool:
+        """A table's row of sums, or a link to another section after the list."""
+        if block.kind == "row":
+            return (
+                self.document.rules.pattern("<<altogether>>").fullmatch(fold(self.document.name(block)))
+                is not None
+            )
+        return re.fullmatch(r"\[[^\]]*\]\(#[^)]*\)", self.document.body(block)) is not None
 
     def _least(self, section: Section, key_of: Callable[[Block], str]) -> int:
         """How many entries in order prove that a list is sorted: fewer, if its long neighbours are."""
