@@ -263,6 +263,12 @@ def test_names_that_differ_little_are_two_items(titles):
     assert [(one.item.title, one.outcome) for one in plan.results] == [(title, "applied") for title in titles]
 
 
+def test_item_moved_into_a_register_keeps_its_true_figure_and_its_caveat():
+    move = Decision(action="move", item="2603.91177", section="2.1")
+    (line,) = [one for one in added(plan_of(DOCUMENT, fixture(STORAGE_BRIEF), move)) if "**C3**" in one]
+    assert ("rises by 12.4%" in line, "-12.4%" in line, "one trace only" in line) == (True, False, True)
+
+
 def test_comparison_with_an_uncited_paper_stays_and_brings_no_id():
     plan = plan_of(DOCUMENT, english(WEIR.replace("Cuts stalls", "Beats ARC (arXiv:2401.00077)")))
     assert "Beats ARC by 40%" in added(plan)[0]

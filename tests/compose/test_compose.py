@@ -190,9 +190,9 @@ WEIR = "Paces compaction by the write log, so that write stalls fall by 42%"
     "note",
     [
         REVIEW,
-        f"# Evening\n\nI read the Weir paper (https://arxiv.org/abs/2603.02001). {WEIR}. It looks good to me.\n",
+        f"# Evening\n\nI read the Weir paper (https://arxiv.org/abs/2603.02001). {WEIR}. I find it good.\n",
         f"Roundup\n===\n\n【Disks】Weir(arXiv 2603.02001)\n{WEIR}.\n\n【Food】Bread 2.0\nRises by 9%.\n",
-        f"# Scan\n\n## TL;DR\n\nOne paper on compaction and write stalls.\n\n## Weir (arXiv:2603.02001)\n\n{WEIR}.\n",
+        f"# Scan\n\n## TL;DR\n\nCompaction, write stalls.\n\n## Weir (arXiv:2603.02001)\n\n{WEIR}.\n",
         "| Paper | Id | Finding | Verdict |\n|-|-|-|-|\n"
         f"| Weir | 2603.02001 | {WEIR} | keep |\n| Dam | 2603.02002 | {WEIR} | reject |\n",
     ],

@@ -131,6 +131,13 @@ def test_idle_run_writes_nothing_and_reads_little_even_after_a_note(team):
     assert len(team.hub.calls) - calls <= 3 * 2 + 3
 
 
+def test_idle_run_after_a_merge_writes_nothing_and_reads_at_most_three_times(team):
+    team.merge()
+    calls = len(team.hub.calls)
+    team.propose()
+    assert (team.writes(calls), len(team.hub.calls) - calls <= 3) == ([], True)
+
+
 def test_missed_day_is_caught_up_but_not_one_from_before_the_document(new_team, monkeypatch):
     old = {"inbox/a/2026-03-01-storage-e1prep.json": brief_of(item("Old", "1.1"), date="2026-03-01")}
     team = new_team({STORAGE: fixture(STORAGE), STORAGE_BRIEF: fixture(STORAGE_BRIEF), **old})
@@ -222,8 +229,12 @@ def test_overdue_doubt_appears_in_the_next_pull_request(team):
     assert "D2 was due on 2026-03-06" in team.pull(2)["body"].partition("<details>")[0]
 
 
-def test_merge_just_after_an_untick_gets_one_comment_with_the_command_that_works(team):
-    team.tick("2603.90412", False)
+@pytest.mark.parametrize("ticked", [True, False], ids=["untick", "comment"])
+def test_merge_just_after_a_drop_gets_one_comment_with_the_command_that_works(team, ticked):
+    if ticked:
+        team.tick("2603.90412", False)
+    else:
+        team.comment("/docgraft drop 2603.90412")
     team.merge()
     team.propose()
     team.propose()
@@ -272,7 +283,8 @@ def test_single_addition_has_its_own_branch_and_follows_the_base(team):
         "--propose",
     )
     team.run(*add)
-    team.run(*add)
+    team.run(*add, "--text", "Slows writers")
+    assert "Slows writers" in team.text(2)
     assert (team.pulls(), team.branch(2)) == ([1, 2], "docgraft/storage/2026-03-03-add-weir")
     team.merge(1)
     team.propose()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from docgraft.checks.document import check_document
@@ -44,6 +46,27 @@ def test_totals_follow_a_citation_that_a_reviewer_adds_or_removes(team):
         True,
         [],
     )
+
+
+def test_citation_that_a_reviewer_adds_to_an_entry_has_no_name_and_goes_when_they_take_it_out(team):
+    team.edit("last hour", "last hour, unlike arXiv:2602.95555,", 1)
+    team.propose()
+    assert (team.facts().total("arxiv"), "- arXiv:2602.95555\n" in team.text()) == (9, True)
+    team.edit(", unlike arXiv:2602.95555,", "", 1)
+    team.propose()
+    assert (team.facts().total("arxiv"), "2602.95555" in team.text()) == (8, False)
+
+
+def test_recounted_log_line_is_no_edit_of_a_persons(new_team):
+    logged = re.sub(r"(?m)^(- v1\.8 .*)$", r"\1 arXiv 6 / CVE 1", fixture(STORAGE))
+    team = new_team({STORAGE: logged, STORAGE_BRIEF: fixture(STORAGE_BRIEF)})
+    team.propose("--date", "2026-03-03")
+    team.edit("last hour", "last hour, unlike arXiv:2602.95555,", 1)
+    team.propose()
+    team.tick("2603.90412", False)
+    team.propose()
+    assert team.status() == "success"
+    assert re.search(r"- v1\.9 .*arXiv 8 / CVE 1\n", team.text())
 
 
 def test_dropping_an_edited_entry_is_a_conflict_that_is_explained_once(team):

@@ -1,7 +1,7 @@
 """Bring a document's totals, citation lists and ranges in line with its text."""
 
 from docgraft.checks.document import listed_twice, unlisted
-from docgraft.citations import Citation
+from docgraft.citations import URL, Citation
 from docgraft.document.facts import Facts
 from docgraft.document.log import newest_log_entry
 from docgraft.document.patch import Patch, restated
@@ -50,11 +50,7 @@ def recount(facts: Facts, base: Facts, planned: set[str]) -> Patch:
         - sum(one.kind == kind for one in orphans)
         for kind, _ in base.totals
     }
-    spots = [(kind, spot) for kind, spot in facts.totals if kind in counts]
-    newest, known = newest_log_entry(facts)[0], set(base.document.lines)
-    if newest and document.lines[newest.start] not in known:
-        logged = totals_in(document.lines[newest.start], facts.rules, newest.start)
-        spots += [(kind, spot) for kind, spot in logged if kind in counts and len(logged) > 1]
+    spots = [(kind, spot) for kind, spot in (*facts.totals, *logged_totals(facts, base)) if kind in counts]
     missing = [citation for citation in unlisted(facts) if citation not in base.document.cited]
     return _patch(
         facts,
@@ -62,6 +58,23 @@ def recount(facts: Facts, base: Facts, planned: set[str]) -> Patch:
         missing,
         unlist_citations(facts, orphans),
     )
+
+
+def logged_totals(facts: Facts, base: Facts) -> list[tuple[str, Spot]]:
+    """The totals on the log's newest line, if `base` does not have that line."""
+    newest = newest_log_entry(facts)[0]
+    if not newest or (line := facts.document.lines[newest.start]) in base.document.lines:
+        return []
+    found = totals_in(line, facts.rules, newest.start)
+    return found if len(found) > 1 else []
+
+
+def _name(facts: Facts, citation: Citation) -> str:
+    """The name of the entry that cites it, unless that entry is about another paper."""
+    document, citations = facts.document, facts.rules.citations
+    block = document.block_at(document.cited[citation][0])
+    name, own = shorten(document.name(block), 120), citations.ids(document.body(block))[:1]
+    return "" if citations.of(name) or (citation.kind != URL and own != [citation]) else name
 
 
 def _patch(
@@ -76,12 +89,7 @@ def _patch(
             spot: f"{register.last:0{len(spot.text) if spot.text[0] == '0' else 1}}"
             for spot in register.ranges
         }
-    names = {
-        one: (shorten(document.name(document.block_at(document.cited[one][0])), 120), "") for one in missing
-    }
-    names = {
-        one: ("", "") if facts.rules.citations.of(name) else (name, "") for one, (name, _) in names.items()
-    }
+    names = {one: (_name(facts, one), "") for one in missing}
     return Patch(
         document, list_citations(facts, Slots(facts), names), restated(document.lines, values) | removed
     )

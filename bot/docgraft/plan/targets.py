@@ -6,6 +6,7 @@ from docgraft.brief.model import Placement, RegisterEntry
 from docgraft.compose.routing import Router
 from docgraft.document.facts import Facts
 from docgraft.document.sections import Section
+from docgraft.figures import disputed
 from docgraft.ledger import Memory
 from docgraft.plan.anchors import Anchors
 from docgraft.plan.holds import Bar
@@ -70,14 +71,26 @@ class Targets:
             ]
             if homes and homes[0].labelled and (homes[0].entries or placement is not placements[0]):
                 work.targets.remove((section, placement))
-                text = (
-                    placement.text
-                    or placement.note
-                    or self.voice.join([item.title, *work.writer.entry(placement).claims[:1]])
-                )
+                text = self._as_register_entry(work, placement)
                 work.registers.append(
                     (RegisterEntry(series=homes[0].series, text=text, line=placement.line), 0)
                 )
+
+    def _as_register_entry(self, work: Work, placement: Placement) -> str:
+        """The proposed words, unless they were meant for another section or the key points dispute them."""
+        item, said = work.item, placement.text or placement.note
+        moved = work.result.decision and work.result.decision.section == placement.section
+        if (
+            said
+            and not moved
+            and not (item.points and disputed(said, " ; ".join(item.points), self.facts.rules))
+        ):
+            return said
+        wording = work.writer.entry(placement)
+        if not moved:
+            return self.voice.join([item.title, *wording.claims[:1]])
+        text = item.title + self.voice.say("colon") + self.voice.join(wording.claims)
+        return " ".join(filter(None, [text, self.voice.warning(wording), wording.link]))
 
     def _section(self, work: Work, placement: Placement) -> Section | None:
         item, tree, name = work.item, self.document.tree, placement.section

@@ -65,6 +65,10 @@ class Board:
     def newest(self) -> str:
         return self._closed[0].updated if self._closed else ""
 
+    def is_latest(self, own: Own) -> bool:
+        """Whether no other pull request was closed, or changed once closed, after this one."""
+        return bool(self._closed) and self._closed[0].number == own.pull_request.number
+
     def closed(self, topic: str) -> list[Own]:
         still_open = {own.pull_request.number for own in self.open}
         found = (

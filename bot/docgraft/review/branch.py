@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from docgraft.checks.document import check_document
 from docgraft.document.facts import Facts
 from docgraft.document.model import Document
+from docgraft.document.patch import restated
 from docgraft.encoding import DOCUMENT_LIMIT, INPUT_LIMIT
 from docgraft.errors import DocgraftError
 from docgraft.git import Commit, Repository, Snapshot
 from docgraft.ledger import Ledger, digest, read_ledger
-from docgraft.plan.repair import recount
+from docgraft.plan.repair import logged_totals, recount
 from docgraft.proposal import Proposal
 from docgraft.render.commits import closing_message, steps
 from docgraft.review.merge import Conflict, follow, merge
@@ -111,9 +112,11 @@ def _add_to(
     merged = (
         theirs
         if unchanged
-        else old.changed(merge(last.lines, theirs.lines, planned, _derived(last, plan.facts)).text)
+        else old.changed(
+            merge(last.lines, _uncounted(theirs, last, plan.facts), planned, _derived(last, plan.facts)).text
+        )
     )
-    brought = {value for result in plan.results for value in result.cited}
+    brought = {value for result in plan.results for value in result.cited} | _once_cited(branch, old, path)
     facts = Facts(
         old.changed(recount(Facts(merged, plan.facts.topic), plan.facts, brought).text), plan.facts.topic
     )
@@ -129,6 +132,7 @@ def _add_to(
     if plan.reading.path in conflicts:
         written[plan.reading.path] = plan.reading.data
     parents = [branch.head] + [base.sha] * (not repository.is_ancestor(base.sha, branch.head))
+    plan.counts = (plan.counts[0], counts)
     message = closing_message(
         proposal.topic, proposal.name, plan, [one for one in plan.results if one.decision]
     )
@@ -137,6 +141,21 @@ def _add_to(
         counts,
         moved,
     )
+
+
+def _once_cited(branch: Branch, base: Document, path: str) -> set[str]:
+    """What people had cited when the bot last committed, and what it therefore listed."""
+    data = branch.read(path, DOCUMENT_LIMIT, branch.planned.sha) if branch.planned else None
+    cited = Document.read(data, path, base.rules).cited if data else {}
+    return {one.value for one, lines in cited.items() if len(lines) > 1 and one not in base.cited}
+
+
+def _uncounted(theirs: Document, last: Document, base: Facts) -> list[str]:
+    """The branch's lines with the log's totals as they were planned, since a recount is nobody's edit."""
+    planned = {kind: spot.text for kind, spot in logged_totals(Facts(last, base.topic), base)}
+    stated = logged_totals(Facts(theirs, base.topic), base)
+    changed = restated(theirs.lines, {spot: planned[kind] for kind, spot in stated if kind in planned})
+    return [changed.get(number) or line for number, line in enumerate(theirs.lines)]
 
 
 def _last_plan(branch: Branch, proposal: Proposal, path: str) -> Document:

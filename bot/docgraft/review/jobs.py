@@ -57,6 +57,8 @@ class Jobs:
         state = (own.state or self._recovered(own, branch)).model_copy(deep=True)
         if state.document and self.topic not in self.space.chosen and self.topic not in self.space.topics:
             self.space.chosen[self.topic] = state.document
+        if self.wish.single and self._is_wished(own):
+            state.source = self.wish.single.source
         files: dict[str, bytes | None] = {}
         job = Job(
             own.name,
@@ -227,14 +229,24 @@ class Jobs:
             self._carry(reading, files)
         return self._new(free_name(str(day), names), day, state, lambda: reading, files)
 
+    def _is_wished(self, own: Own) -> bool:
+        """Whether it is the addition or the retraction that the command line asks for."""
+        ending = f"-{self.wish.single.kind}-{slug(self.wish.item)}" if self.wish.single else ""
+        return bool(ending and re.fullmatch(rf"{re.escape(ending)}(?:-\d+)?", own.name[10:]))
+
     def _single(self) -> Job | None:
         state, item = self.wish.single, self.wish.item
         assert state
-        ending = f"-{state.kind}-{slug(item)}"
-        if any(re.fullmatch(rf"{re.escape(ending)}(?:-\d+)?", own.name[10:]) for own in self.history.open):
+        if any(map(self._is_wished, self.history.open)):
             return None
         day = self.wish.date or self.space.settings.now(self.topic).date()
-        return self._new(free_name(f"{day}{ending}", self.history.names()), day, state.model_copy(), None, {})
+        return self._new(
+            free_name(f"{day}-{state.kind}-{slug(item)}", self.history.names()),
+            day,
+            state.model_copy(),
+            None,
+            {},
+        )
 
     def _new(
         self,

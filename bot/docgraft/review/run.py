@@ -15,6 +15,7 @@ from docgraft.review.jobs import Jobs, Wish
 from docgraft.review.marker import read_boxes, with_state
 from docgraft.review.merge import Conflict
 from docgraft.review.sync import Done, Job, Sync, is_worth_reviewing
+from docgraft.text import slug
 from docgraft.workspace import Checkout, Workspace
 
 _ATTEMPTS = 4
@@ -86,7 +87,7 @@ class _Run:
         if not jobs.history.complete and any(map(_may_open, jobs.due())):
             jobs = self._jobs(topic, board, thorough=True)
         history = jobs.history
-        steps = [partial(self._warn_if_merged_early, own) for own in history.closed]
+        steps = [partial(self._warn_if_merged_early, own, board.is_latest(own)) for own in history.closed]
         steps += [partial(self._sync, partial(self._still_open, jobs, own), history) for own in history.open]
         steps += [partial(self._sync, job, history) for job in jobs.due()]
         for step in steps:
@@ -156,19 +157,23 @@ class _Run:
         self.repository.set_branch(proposal.branch, sha, job.branch.head)
         return Done(proposal, "committed")
 
-    def _warn_if_merged_early(self, own: Own) -> None:
-        """A box may be unticked, and the pull request merged, before the bot has acted on it."""
+    def _warn_if_merged_early(self, own: Own, latest: bool) -> None:
+        """An item may be unticked or dropped, and the pull request merged, before the bot has acted on it."""
         known, state = own.pull_request, own.state
         if not (self.forge and known.merged and state and not state.warned and state.kind != "retract"):
             return
         boxes = read_boxes(known.body)
-        if late := [item for item in state.applied if boxes.get(item) is False]:
-            commands = "\n".join(f"- {code(f'docgraft retract {item} --topic {own.topic}')}" for item in late)
+        thread = Thread(self.forge, known)
+        # Comments cost a read on every run, so only the latest merge's are looked at.
+        commands = thread.commands(state.last_comment) if latest else []
+        wanted = {slug(one.decision.item): one.decision.action != "drop" for one in commands if one.decision}
+        if late := [item for item in state.applied if not wanted.get(slug(item), boxes.get(item, True))]:
+            lines = "\n".join(f"- {code(f'docgraft retract {item} --topic {own.topic}')}" for item in late)
             text = (
-                "This was merged before I could take out what was unticked, so the document has it. To "
-                f"take it out, run:\n\n{commands}"
+                "This was merged before I could take out what was dropped, so the document has it. To "
+                f"take it out, run:\n\n{lines}"
             )
-            Thread(self.forge, known).say("merged-early", text)
+            thread.say("merged-early", text)
             self.forge.edit(
                 known.number, body=with_state(known.body, state.model_copy(update={"warned": True}))
             )

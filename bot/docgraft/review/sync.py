@@ -23,9 +23,8 @@ from docgraft.settings import PullRequests
 
 _OWN_TITLE = re.compile(r"\S+ \S+: (?:\d+ items?|retract \S+)(?:, \S+)?")
 _CONFLICT = (
-    "I left this branch as it is, because {}\n\nUndo that edit or make it agree with the plan, or take "
-    "the decision "
-    "back with `/docgraft keep ID`. The next run then carries on."
+    "I left this branch as it is, because {}\n\nUndo that edit or make it agree with the plan{}. The next "
+    "run then carries on."
 )
 
 
@@ -171,7 +170,8 @@ class Sync:
         if commands or len(thread.strangers) > 2:
             state.last_comment = thread.comments[-1].id
         if conflict:
-            thread.say("conflict", _CONFLICT.format(literal(conflict)))
+            undo = ", or take the decision back with `/docgraft keep ID`" * bool(state.decisions)
+            thread.say("conflict", _CONFLICT.format(literal(conflict), undo))
         elif state.conflict:
             thread.say("conflict", "The conflict on this branch is resolved.", only_again=True)
         if closing:
@@ -193,7 +193,7 @@ class Sync:
         if not result:
             return (
                 f"There is no item {code(decision.item)} here. Each item's id stands beside it in the "
-                "description."
+                "description. Give the command again in a new comment."
             )
         name = code(result.item.id)
         if decision.action == "move" and not self._can_hold(proposal, decision.section):
@@ -208,6 +208,8 @@ class Sync:
             )
         if blocked:
             return f"Noted for {name}, but a conflict keeps me from changing the branch."
+        if result.decision and (result.decision.action == "drop") != (decision.action == "drop"):
+            return f"A later command took that back for {name}."
         if result.outcome == "applied":
             return (
                 f"{'Moved' if decision.action == 'move' else 'Kept'} {name}: it is in "
