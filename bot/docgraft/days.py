@@ -8,7 +8,7 @@ from functools import lru_cache
 from docgraft.brief.model import Reading
 from docgraft.brief.reader import read_brief
 from docgraft.compose.gather import Library, merge_mentions
-from docgraft.compose.notes import Mention
+from docgraft.compose.mentions import Mention
 from docgraft.compose.select import Selector
 from docgraft.compose.window import Window
 from docgraft.document.patch import Patch

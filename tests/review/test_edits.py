@@ -3,7 +3,7 @@ import re
 import pytest
 
 from docgraft.checks.document import check_document
-from support import STORAGE, STORAGE_BRIEF, fixture, git
+from support import STORAGE, STORAGE_BRIEF, brief_of, fixture, git, item
 
 
 @pytest.mark.parametrize("team", ["stand-in", "gitea"], indirect=True)
@@ -67,6 +67,21 @@ def test_recounted_log_line_is_no_edit_of_a_persons(new_team):
     team.propose()
     assert team.status() == "success"
     assert re.search(r"- v1\.9 .*arXiv 8 / CVE 1\n", team.text())
+
+
+def test_edit_stays_on_its_entry_when_the_base_gains_one_that_differs_only_in_numbers(new_team):
+    def brief(n, day):
+        doubt = [{"series": "D", "text": f"Whether Weir {n}.0 holds up"}]
+        return brief_of(item(f"Weir {n}.0", "1.3", points=["It stands"], registers=doubt), date=day)
+
+    team = new_team({STORAGE: fixture(STORAGE), "docgraft.toml": "compose = false\n"})
+    for n, day in ((1, "2026-03-03"), (2, "2026-03-04")):
+        team.push({f"inbox/a/{day}-storage-e1prep.json": brief(n, day)})
+        team.propose("--date", day)
+    team.edit("It stands", "It falls", 1)
+    team.merge(2)
+    team.propose()
+    assert re.findall(r"Weir (\d)\.0\*\*: It (\w+)", team.text(1)) == [("2", "stands"), ("1", "falls")]
 
 
 def test_dropping_an_edited_entry_is_a_conflict_that_is_explained_once(team):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from docgraft.compose.gather import Candidate
-from docgraft.compose.notes import Mention
+from docgraft.compose.mentions import Mention
 from docgraft.figures import Figure, disputed, find_figures, measured, metric_words
 from docgraft.rules import Rules
 from docgraft.text import coverage, fold, is_chinese

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from docgraft.citations import Citation
-from docgraft.compose.notes import Mention, read_note
+from docgraft.compose.mentions import Mention
+from docgraft.compose.notes import read_note
 from docgraft.compose.window import Window, named_time, written_at
 from docgraft.encoding import read_input
 from docgraft.errors import DocgraftError

@@ -108,14 +108,11 @@ def _add_to(
         theirs = Document.read(edited or b"", path, old.rules)
     except DocgraftError as error:
         raise Conflict(f"the document on this branch cannot be read: {error}") from None
-    last = _last_plan(branch, proposal, path) if not unchanged else planned
-    merged = (
-        theirs
-        if unchanged
-        else old.changed(
-            merge(last.lines, _uncounted(theirs, last, plan.facts), planned, _derived(last, plan.facts)).text
-        )
-    )
+    merged = theirs
+    if not unchanged:
+        fork, last = _last_plan(branch, proposal, path)
+        lines, derived = _uncounted(theirs, last, plan.facts), _derived(last, plan.facts)
+        merged = old.changed(merge(last.lines, lines, planned, derived, {*fork, *old.lines}).text)
     brought = {value for result in plan.results for value in result.cited} | _once_cited(branch, old, path)
     facts = Facts(
         old.changed(recount(Facts(merged, plan.facts.topic), plan.facts, brought).text), plan.facts.topic
@@ -158,15 +155,16 @@ def _uncounted(theirs: Document, last: Document, base: Facts) -> list[str]:
     return [changed.get(number) or line for number, line in enumerate(theirs.lines)]
 
 
-def _last_plan(branch: Branch, proposal: Proposal, path: str) -> Document:
-    """The bot's last output, replayed from its ledger, since a commit may hold people's edits as well."""
+def _last_plan(branch: Branch, proposal: Proposal, path: str) -> tuple[list[str], Document]:
+    """The base of the bot's last output, and that output from its ledger: a commit may hold edits too."""
     document = proposal.plan.facts.document
     fork = branch.fork or branch.repository.ask("merge-base", branch.head, "refs/docgraft/base")
     data = branch.read(path, DOCUMENT_LIMIT, fork) if fork else None
     if data is None:
         raise Conflict("the commit that this branch was planned on cannot be found")
     lines, ledger = Document.read(data, path, document.rules).lines, branch.ledger(proposal.ledger_path)
-    return document.changed("".join(f"{line}\n" for line in (ledger.replay(lines) if ledger else lines)))
+    replayed = ledger.replay(lines) if ledger else lines
+    return lines, document.changed("".join(f"{line}\n" for line in replayed))
 
 
 def _derived(document: Document, base: Facts) -> set[int]:

@@ -6,7 +6,7 @@ edited line to its place in the new plan, and merges within the line where both 
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from docgraft.document.model import Document
 from docgraft.document.patch import Gap, Insert, Patch
@@ -36,8 +36,11 @@ def opcodes(old: list[str], new: list[str]) -> list[Opcode]:
     ]
 
 
-def follow(old: list[str], new: list[str], likeness: float) -> dict[int, int]:
-    """Where each line of `old` is in `new`: unchanged, moved, or reworded."""
+def follow(old: list[str], new: list[str], likeness: float, based: Container[str] = ()) -> dict[int, int]:
+    """Where each line of `old` is in `new`: unchanged, moved, or reworded.
+
+    `based` are the lines of the bases. A line that a plan added is sought first among those that a plan added.
+    """
     codes = opcodes(old, new)
     found = {a + n: c + n for tag, a, b, c, _ in codes if tag == "equal" for n in range(b - a)}
     free = {new[n]: n for tag, _, _, c, d in codes if tag != "equal" for n in range(c, d) if new[n].strip()}
@@ -55,9 +58,9 @@ def follow(old: list[str], new: list[str], likeness: float) -> dict[int, int]:
     near = {line: (c, d) for tag, a, b, c, d in codes if tag == "replace" for line in range(a, b)}
     pairs = [
         (
-            _likeness(old[line], text)
-            + 0.1 * (near.get(line, (0, 0))[0] <= n < near.get(line, (0, 0))[1])
-            - 0.1,
+            (old[line] in based) == (text in based),
+            _likeness(old[line], text),
+            n in range(*near.get(line, (0, 0))),
             line,
             n,
         )
@@ -65,8 +68,8 @@ def follow(old: list[str], new: list[str], likeness: float) -> dict[int, int]:
         for text, n in list(free.items())[:300]
     ]
     taken: set[int] = set()
-    for score, line, n in sorted(pairs, key=lambda pair: -pair[0]):
-        if score >= likeness and line not in found and n not in taken:
+    for _, score, is_near, line, n in sorted(pairs, key=lambda pair: pair[:3], reverse=True):
+        if score >= likeness + 0.1 * (not is_near) and line not in found and n not in taken:
             found[line] = n
             taken.add(n)
     return found
@@ -87,13 +90,13 @@ def _shared(one: str, other: str) -> float:
     return 2 * len(a & b) / (len(a) + len(b) or 1)
 
 
-def merge(planned: list[str], edited: list[str], plan: Document, derived: set[int]) -> Patch:
+def merge(planned: list[str], edited: list[str], plan: Document, derived: set[int], based: set[str]) -> Patch:
     """`planned` is the last plan and `edited` what people made of it. The patch applies to the new `plan`.
 
     `derived` are the lines of `planned` that a recount sets anyway, so there the new plan may win.
     """
     new = plan.lines
-    ours, theirs = follow(planned, new, 0.6), follow(planned, edited, 0.3)
+    ours, theirs = follow(planned, new, 0.6, based), follow(planned, edited, 0.3)
     arrived = set(new) - set(planned)
     patch = Patch(plan)
     moved = {
