@@ -39,7 +39,7 @@ def opcodes(old: list[str], new: list[str]) -> list[Opcode]:
 def follow(old: list[str], new: list[str], likeness: float, based: Container[str] = ()) -> dict[int, int]:
     """Where each line of `old` is in `new`: unchanged, moved, or reworded.
 
-    `based` are the lines of the bases. A line that a plan added is sought first among those that a plan added.
+    `based` are the lines of the bases. A line that a plan added is sought first among added lines.
     """
     codes = opcodes(old, new)
     found = {a + n: c + n for tag, a, b, c, _ in codes if tag == "equal" for n in range(b - a)}
