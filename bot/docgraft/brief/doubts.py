@@ -12,7 +12,7 @@ from docgraft.rules import Rules
 from docgraft.text import HAN, coverage, enclosed, fold, narrow, numeral, outer, split, width
 
 REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 矛盾 ②
-_NUMBERED_ASIDE = r"\([^()]*(?:<<number_as>>|<<new>>|<<carried>>)[ :]*"  # (建议登记为 D3), (沿用 D2)
+_NUMBERED_ASIDE = r"\((?:[^()]*(?:<<number_as>>|<<new>>|<<carried>>)[ :]*)?"  # (建议登记为 D3), (D2, closed)
 _SEGMENTS = re.compile(r" \+ |(?<=\))\+ ?|[;。]| · ")
 _CLOSED_ALONE = (
     rf"(?:^|{REFERENCE}|[^\w ]) ?(?:<<closing>> ?){{0,3}}<<closed>>(?: ?(?:$|[^\w -])| by| on| -)"
@@ -74,20 +74,25 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
         r"(?=[a-z]\d)))?[^\w(\[\"“]*"
     ).match(fold(text))
     start = opening.end() if opening else 0
-    if label and label.start() <= start + 1:
-        doubt.label, start = _spelled(label, rules), label.end()
-    elif label and rules.pattern(_NUMBERED_ASIDE).fullmatch(fold(text), start, label.start()):
+    if label and rules.pattern(_NUMBERED_ASIDE).fullmatch(fold(text), start, label.start()):
         doubt.label, start = _spelled(label, rules), fold(text).find(")", label.end()) + 1 or label.end()
+    elif label and label.start() <= start + 1:
+        doubt.label, start = _spelled(label, rules), label.end()
     elif asked := _number_asked_for(body, rules):
         doubt.label = _spelled(asked, rules)
     title = re.sub(r"^ ?[(（][^()（）]{1,16}[)）]", "", text[start:])
     marks = text[:start] + " ".join(text[a:b] for a, b in enclosed(text)) + title[:10]
-    if is_closed(text, rules) and not (doubt.label and rules.has("called_new", text[: start + 6])):
+    beside = (text[a + 1 : b - 1] for a, b in enclosed(text) if fold(text[a]) == "(" and a <= start + 1)
+    closed = any(is_closed(one, rules) for one in (text, *beside))
+    if closed and not (doubt.label and rules.has("called_new", text[: start + 6])):
         doubt.status = "closed"
     elif rules.has("carried", marks) or (doubt.label and _is_remark(text[:start], title, rules)):
         doubt.status = "carried"
     status = rules.pattern(r"\W*(?:<<closed>>|<<carried>>) ?[:,]").match(fold(title))
     title = title[status.end() :] if status else title
+    for a, b in reversed(enclosed(title)):
+        asks = rules.label.search(narrow(title[a:b])) and rules.has("number_as", title[a:b])
+        title = title[:a] + title[b:] if asks else title
     doubt.deadline = next(filter(None, (find_deadline(node.text, rules) for node in (head, *body))), "")
     doubt.title = cleaner.clean(without_deadline(title.replace("⚠", ""), rules)).removesuffix("矛盾")
     doubt.detail = _detail(doubt.title, body, cleaner)
@@ -183,7 +188,8 @@ def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: st
                 rf"(?:<<new>>|(?<!已)<<add>>|→)[^;。·+]{{0,16}}?(?<![\d]){entry.number}(?!\d)"
             )
             opens = rules.label.match(narrow(node.text)) and " = " in node.text[:20]
-            if opens or asked.search(outer(node.text)):
+            quoted = re.match(rf"[^§\d]{{0,20}}{entry.number} ?= ?[\"“「]", narrow(node.text))
+            if opens or quoted or asked.search(outer(node.text)):
                 found.append(entry)
         for segment in split(node.text, _SEGMENTS):
             found += _asked_in_passing(segment, node.line, doubts, cleaner, colon)

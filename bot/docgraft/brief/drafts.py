@@ -106,7 +106,8 @@ class Finder:
     def _declared(self, heads: list[Head]) -> set[int]:
         """The key points that have a source or a placement of their own: items, whatever the title says."""
         owners = {id(one.owner) for one in self.chunk.fields if one.name in ("source", "placement")}
-        targets = read_targets(self.chunk.under("placement"), self.cleaner) if len(self.groups) > 1 else []
+        placing = self.chunk.under("placement") if len(self.groups) > 1 else []
+        targets = read_targets(placing, self.cleaner, (head.name for head in heads))
         subjects = {
             fold(text).strip(" →:")
             for one in targets

@@ -35,7 +35,7 @@ class ItemReader:
         for one in self.chunk.fields:
             owner = self._owner(one.owner)
             if one.name == "placement":
-                self._place(read_targets(one.nodes, self.cleaner), owner)
+                self._place(read_targets(one.nodes, self.cleaner, (d.item.title for d in self.drafts)), owner)
         for draft in self.drafts:
             self._fall_back(draft)
             self._take_points(draft)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from docgraft.brief.jargon import PIECES, Cleaner, trim
 from docgraft.brief.model import Item
@@ -15,7 +16,9 @@ _AFTER_NAME = re.compile(r"[!-+\--~]+(?: [!-+\--~]+){0,2},(?=[^\x00-\x7f])")  # 
 # Weir, revised
 _APPOSITION = re.compile(r"[A-Z][\w.-]*(?: [A-Z\d][\w.-]*){0,2},(?= [a-z])(?!.*(?:,| and | or ))")
 _BEFORE_BODY = re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = |(?<=\))= ?| [—–] ")
+_TAG = re.compile(r" \[[A-Za-z][A-Za-z -]{2,24}\]\W*$")  # [event], [NET-new DOI]
 _LETTERED = re.compile(r"^(?:[(（]?[a-h][)）]|\d[a-h][.、)）]) ?")  # (a), 2a.
+_SMALL_WORDS = ("with", "without", "from", "into", "over", "under", "beyond", "through")  # lower in a title
 _CITED = re.compile(r"\d{4}\.\d{4}|10\.\d{4}|cve-\d")
 _ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")
 
@@ -48,7 +51,7 @@ def read_head(text: str, cleaner: Cleaner) -> Head:
     head = Head(ids=[c for c in cited if c.kind != URL], links=[c.value for c in cited if c.kind == URL])
     text, head.caveats = cleaner.caveats_in(text)
     rest: list[str] = []
-    for segment in split(text, _SEGMENTS):
+    for segment in _without_status(split(_TAG.sub("", text), _SEGMENTS), cleaner):
         if head.name and cleaner.is_process(outer(segment)):
             continue
         segment = cleaner.clean(segment)
@@ -63,7 +66,7 @@ def read_head(text: str, cleaner: Cleaner) -> Head:
             head.details.append(piece)
         else:
             head.summary = piece
-    talk = rules.pattern("<<instruction>>")
+    talk = rules.pattern("<<instruction>>|<<kinds>>")
     head.caveats += [detail for detail in head.details if rules.has("caveat", detail)]
     head.details = [
         detail for detail in head.details if detail not in head.caveats and not talk.fullmatch(fold(detail))
@@ -75,6 +78,17 @@ def read_head(text: str, cleaner: Cleaner) -> Head:
     if not head.name and head.ids:
         head.name, head.summary = (head.summary, "") if head.summary else (head.ids[0].value, "")
     return head
+
+
+def _without_status(segments: list[str], cleaner: Cleaner) -> list[str]:
+    """The segments less one that only says what kind of news follows, as in "watch only · Weir"."""
+    rules = cleaner.rules
+    for index, (segment, following) in enumerate(pairwise(segments[:4])):
+        if said := cleaner.clean(segment):
+            named = re.search("[A-Z]", without_citations(cleaner.clean(following), rules))
+            status = rules.pattern(r"(?:<<news_status>>\W*)+").fullmatch(fold(said))
+            return segments[index + 1 :] if status and named else segments
+    return segments
 
 
 def _name(segment: str, head: Head, rules: Rules) -> tuple[str, str]:
@@ -116,7 +130,7 @@ def split_head(node: Node) -> tuple[str, str]:
     for colon in _BEFORE_BODY.finditer(masked, start):
         following = re.split(r"[:(]", masked[colon.end() :], maxsplit=1)[0]
         subtitle = text[colon.end() : colon.end() + len(following)].split()
-        long_words = [word for word in subtitle if len(word) > 3]
+        long_words = [word for word in subtitle if len(word) > 3 and word not in _SMALL_WORDS]
         titled = len(subtitle) > 1 and 4 * sum(word[0].isupper() for word in long_words) > 3 * len(long_words)
         if not (colon[0] == ":" and titled and following.isascii() and "%" not in following and not start):
             return text[: colon.start()], text[colon.end() :].strip()

@@ -3,15 +3,15 @@
 import itertools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from docgraft.brief.jargon import Cleaner, find_deadline, trim
+from docgraft.brief.jargon import PIECES, Cleaner, find_deadline, trim
 from docgraft.brief.labels import split_label
 from docgraft.brief.model import Placement, RegisterEntry
 from docgraft.brief.nodes import Node
 from docgraft.numbering import split_number
 from docgraft.rules import Rules
-from docgraft.text import enclosed, fold, narrow, outer
+from docgraft.text import enclosed, fold, narrow, outer, split
 
 _QUOTES = '"“「『'
 _ROLE = r"(?:(?P<primary><<role_primary>>)|<<role_secondary>>)(?: ?\d)?"
@@ -27,6 +27,7 @@ _RULED_OUT = (
     r"<<negation>> ?<<section_reference>>[^§,;。]{0,40}?"
     r"(?:$|[;。]|,? but(?: in)? |, ?(?:而是|改?放在?)?|而是)"
 )
+_HELD_ASIDE = r"(?:<<anything>>|,| )*<<not_yet>>"  # (今夜暂不写入)
 _BETWEEN = re.compile(r"[;。+、,/]| and | & |和|以及|及|(?<=\.) ")
 _TITLE_END = re.compile(
     r" ?(?:→|->|[:(,;\"“「⚠]| [·—–-] |(?<= )在| (?:after|before|below|following) |\.$|(?<=[a-z]{3})\. |。)"
@@ -102,9 +103,20 @@ def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
     return found
 
 
-def read_targets(nodes: list[Node], cleaner: Cleaner) -> list[Target]:
+def read_targets(nodes: list[Node], cleaner: Cleaner, names: Iterable[str]) -> list[Target]:
+    """`names` are the items' own, which may stand before a section that has no number."""
+    known = set(map(fold, names))
     targets: list[Target] = []
     for line, text in _lines(nodes, cleaner.rules):
+        subject = re.match(r"(.{1,80}?) ?(?::|→|->) ?", fold(text))
+        if (
+            subject
+            and subject[1] in known
+            and not section_references(_signed(text, cleaner.rules), cleaner.rules)
+        ):
+            own = read_targets([Node(line, "text", text[subject.end() :])], cleaner, ())
+            targets += [replace(one, subject=text[: subject.end()]) for one in own]
+            continue
         for segment in _segments(_affirmed(_signed(text, cleaner.rules), cleaner.rules), cleaner.rules):
             for part in _apart_from_registers(segment, cleaner):
                 targets += _targets(part, line, cleaner)
@@ -212,7 +224,7 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     if rules.pattern(r"<<no_target>>\W*").fullmatch(fold(key)):
         return []
     target.placement = Placement(section=key, title=cleaner.clean(title), line=line)
-    rest = _unbracketed(rest, rules)
+    rest = _anchor_first(rest, rules)
     anchor = rules.pattern("<<anchor>>").search(outer(rest))
     if anchor:
         name = next(name for name in ("zh", "en", "short") if anchor[name])
@@ -228,6 +240,13 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     target.placement.held |= (
         bool(references) and rules.pattern(r"\W*<<not_yet>>").match(fold(rest)) is not None
     )
+    asides = (
+        piece
+        for a, b in enclosed(rest)
+        if fold(rest[a]) == "("
+        for piece in split(rest[a + 1 : b - 1], PIECES)
+    )
+    target.placement.held |= any(rules.pattern(_HELD_ASIDE).fullmatch(fold(one)) for one in asides)
     if target.placement.held and not references and rules.has("not_yet", key):
         target.placement.section = ""
     _wording(target, target.placement, rest, cleaner)
@@ -245,14 +264,25 @@ def _defined_in(asides: Iterable[str], line: int, cleaner: Cleaner) -> list[Regi
     return [entry for text in asking for entry in definitions(text, line, cleaner)]
 
 
-def _unbracketed(rest: str, rules: Rules) -> str:
-    """Instructions in brackets, as in `§2.1 (after X)`, as if they followed an arrow."""
+def _anchor_first(rest: str, rules: Rules) -> str:
+    """An anchor in brackets, as in `§2.1 (after X)`, brought out of them."""
     start, end = next(iter(enclosed(rest)), (0, 0))
     if not end or rest[:start].strip() or fold(rest[start]) != "(":
         return rest
     inside = f"→ {rest[start + 1 : end - 1]}"
     anchor = rules.pattern("<<anchor>>").search(outer(inside))
-    return f"{inside}, {rest[end:]}".rstrip(", ") if anchor and anchor.start() <= 2 else rest
+    if not anchor:
+        return rest
+    if anchor.start() <= 2:
+        return f"{inside}, {rest[end:]}".rstrip(", ")
+    # "Latency after warm-up" is no anchor.
+    if anchor["en"] and not rules.pattern(rf"[;,·→] ?(?:{_TALK}|right |directly )$").search(
+        fold(inside[: anchor.start()])
+    ):
+        return rest
+    tail = rules.pattern(r" ?(?:<<add>>)?").match(fold(inside), anchor.end())
+    left = trim(inside[2 : anchor.start()] + " " + inside[tail.end() if tail else anchor.end() :])
+    return f"→ {inside[anchor.start() : anchor.end()]}, ({left}){rest[end:]}"
 
 
 def _title(text: str, rules: Rules) -> tuple[str, str]:

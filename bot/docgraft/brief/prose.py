@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from docgraft.brief.doubts import closing_reason, entry_for, read_doubts, requests
@@ -53,12 +54,7 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
             )
     reading.doubts = read_doubts(outline, cleaner)
     _attach_doubts(reading, outline, cleaner)
-    brief.holds = [
-        hold
-        for node in outline.under("holds")
-        if node.kind != "row" or node.columns
-        for hold in _holds(node, rules)
-    ]
+    brief.holds = [hold for node in _hold_lines(outline, rules) for hold in _holds(node, rules)]
     _note_rewordings(reading, outline, rules)
     for row in (node for node in outline.under("sources") if len(node.cells) > 1):
         if said := rules.pattern(r"<<unreadable>>: ?(?:line (\d+): )?").match(fold(row.cells[-1])):
@@ -254,6 +250,30 @@ def _attach_caveat(item: Item, doubt: Doubt, rules: Rules) -> None:
     registered = any(coverage(doubt.title, entry.text) == 1 for entry in item.registers)
     if caveat and (not registered or width(caveat) < 32):
         item.caveats.append(caveat)
+
+
+def _hold_lines(outline: Outline, rules: Rules) -> Iterator[Node]:
+    """The lines under a heading such as "Do not update", or under a bullet with that label."""
+    for part in outline.parts:
+        label: Node | None = None
+        for index, node in enumerate(part.nodes):
+            if part.kind == "holds":
+                # In plain text, an unknown title ends the list.
+                if (
+                    index
+                    and part.nodes[index - 1].listed
+                    and node.depth < 0
+                    and not fold(node.text).startswith("§")
+                ):
+                    break
+                yield from [node] * (node.kind != "row" or bool(node.columns))
+            elif label and node.listed and node.depth > label.depth:
+                yield node
+            elif part.kind in ("priorities", "other") and rules.is_word(split_label(node)[0], "part_holds"):
+                label = node
+                yield from (node.with_text(one) for one in split(split_label(node)[1], re.compile("[;。]")))
+            else:
+                label = None
 
 
 def _holds(node: Node, rules: Rules) -> list[Hold]:

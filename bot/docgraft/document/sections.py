@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -115,9 +115,11 @@ class Tree:
         best = max(found, key=lambda one: len(bare(one.title)), default=None)
         return None if best is section else best
 
-    def nearest(self, name: str) -> Section | None:
-        names = {section.name: section for section in self.sections[:2000]}
-        names |= {section.key: section for section in self.sections[:2000]}
+    def nearest(self, name: str, allowed: Callable[[Section], bool]) -> Section | None:
+        sections = list(filter(allowed, self.sections[:2000]))
+        names = {section.name: section for section in sections} | {
+            section.key: section for section in sections
+        }
         return next((names[one] for one in difflib.get_close_matches(name[:200], names, 1, 0.3)), None)
 
     def _titled(self, title: str) -> list[Section]:

@@ -32,6 +32,7 @@ class Anchors:
         ]
         if named and bare(anchor):
             return named[0]
+        anchor = re.sub(r"(?<=\w) ?[(（][^\d()（）]*[)）]$", "", anchor)  # a remark on the placement
         whole = self._scores(anchor)
         found = []
         for part in split(anchor, _PARTS)[:12]:

@@ -69,7 +69,7 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
         return Bar(section, named, hold.line)
     names = [name for name in _COINED.findall(said) if not tokens(name) <= tokens(section.title)]
     entries = (document.name(block) for block in document.entries(section))
-    other = document.rules.citations.ids(said) or any(fold(name) in subject for name in names)
+    other = document.rules.citations.ids(said) or bool(names)
     other = other or any(
         len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries
     )

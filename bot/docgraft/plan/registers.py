@@ -109,8 +109,8 @@ class Registers:
         text = voice.join([self.relabel(text)])
         has_entry = work.present or any(edit.role == "entry" for edit in work.result.edits[:1])
         asides = [] if has_entry else [one for one in work.item.ids if one.rpartition(":")[2] not in text]
-        asides += [voice.say("candidate")] * entry.candidate + [voice.say("deadline", entry.deadline)] * bool(
-            entry.deadline
+        asides += [voice.say("candidate")] * entry.candidate + [voice.say("deadline", entry.deadline)] * (
+            entry.deadline not in text
         )
         flagged = self.rules.series[entry.series].doubt or (work.item.caveats and measured(text, self.rules))
         text = "⚠ " * bool(flagged and "⚠" not in text) + (

@@ -31,6 +31,7 @@ _NAMES = {
 _ASIDE = re.compile(
     r"( ?[(（])(?:[^()（）]|[(（][^()（）]*[)）]){1,200}([)）])|( ?\[)[^\[\]]{1,200}(\])(?![(\[\]])"
 )
+_ASIDE_IN_BOLD = re.compile(r"\*\*([^*]{1,200}?)( ?[(（][^()（）*]{1,120}[)）])([.。:：]?)\*\*(?= )")
 _VENUE = re.compile(r"(?i)(?<![\w/])(arxiv,? )20\d\d(\.?)(?![\w.])")  # Arxiv 2026.
 _CITED_LAST = re.compile(r"(?:\s|(?<=。))\S{0,8} ?<?https?://\S+$|\s\[!\[.*|(?<=[。.]) ?\[[^\[\]]*\]$")
 _SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，｜]|[—–-]{1,2})? ?")
@@ -50,11 +51,15 @@ class _Sample:
     aside: tuple[str, str] | None = None
     aside_stop: int = 0
     separator: str = ""
+    aside_in_bold: bool = False
 
     @classmethod
     def of(cls, text: str, rules: Rules) -> "_Sample":
         lead, text = split_lead(text[:3000], rules)
-        sample = cls(text, lead)
+        inside = _ASIDE_IN_BOLD.match(text)
+        if inside := inside if inside and rules.citations.find(inside[2]) else None:
+            text = f"**{inside[1]}{inside[3]}**{inside[2]}{text[inside.end() :]}"
+        sample = cls(text, lead, aside_in_bold=bool(inside))
         for style, pattern in _NAMES.items():
             if name := pattern.match(text):
                 sample.name, sample.name_stop = style, name.end()
@@ -111,7 +116,7 @@ class Shape:
             return self.voice.say("colon")
         if found in (":", ",", ".") and self.voice.language == "en":
             return f"{found} "
-        return f" {found}" if not aside and found[0] in "—–-·" else found
+        return f" {found}" if not aside and found[0] in "—–-·" and found != "——" else found
 
     @cached_property
     def _all(self) -> list[_Sample]:
@@ -197,7 +202,10 @@ class Shape:
             )
             # In English text, a bracket that touches a name is a call's.
             opener = " (" if opener == "(" and voice.language == "en" else opener
-            head += opener + " · ".join(beside) + closer
+            aside, end = opener + " · ".join(beside) + closer, f"{self.name_end}**"
+            inside = 2 * sum(sample.aside_in_bold for sample in self.alike) > len(self.alike)
+            inside = inside and head.endswith(end) and self.separators[True].startswith(" ")
+            head = head.removesuffix(end) + aside + end if inside else head + aside
         if linked and linked.kind == "arxiv" and linked.value[:2].isdigit() and self._venue and self.stop:
             trailing.insert(0, self._venue.format(f"20{linked.value[:2]}"))
         body = self._body(wording, trailing, tildes)

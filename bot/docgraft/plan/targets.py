@@ -129,7 +129,7 @@ class Targets:
         elif found:
             cause = f'"{name}" can be ' + " or ".join(f'"{section.key}"' for section in found[:5])
         else:
-            nearest = tree.nearest(f"{name} {placement.title}".strip())
+            nearest = tree.nearest(f"{name} {placement.title}".strip(), self.facts.holds_entries)
             cause = f'no section "{name}" in {self.document.path.rpartition("/")[2]}'
             cause += f'; the nearest is "{nearest.name}"' if nearest else ""
             found = [nearest] if nearest else []

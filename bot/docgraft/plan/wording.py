@@ -83,7 +83,8 @@ class Writer:
 
     def pointer(self, placement: Placement) -> Wording:
         pieces = split(placement.text, PIECES) or self._noted(placement)
-        claims = self._proposed(pieces) or self._proposed([self.item.summary, *self.item.details[:1]])[:1]
+        details = [one for one in self.item.details if not re.search(r"\bet al|等$", one)]
+        claims = self._proposed(pieces) or self._proposed([self.item.summary, *details[:1]])[:1]
         claims = [" + ".join(claims)] if claims and not placement.text else claims
         flagged = measured(" ".join([self.item.title, *claims]), self.rules)
         return Wording(self.item.title, claims, self.ids[:1], caveats=self.caveats()[:1] if flagged else [])

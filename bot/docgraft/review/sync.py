@@ -198,7 +198,9 @@ class Sync:
         name = code(result.item.id)
         if decision.action == "move" and not self._can_hold(proposal, decision.section):
             tree = plan.facts.document.tree
-            options = tree.find(decision.section) or list(filter(None, [tree.nearest(decision.section)]))
+            options = tree.find(decision.section) or list(
+                filter(None, [tree.nearest(decision.section, plan.facts.holds_entries)])
+            )
             keys = " or ".join(
                 code(section.key) for section in options[:5] if section not in plan.facts.upkeep
             )
