@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from docgraft.rules import Rules
 from docgraft.text import fold, tokens
@@ -26,7 +27,8 @@ class Figure:
     subject: str  # the words just before it
 
 
-def find_figures(text: str, rules: Rules) -> list[Figure]:
+@lru_cache(maxsize=2048)
+def find_figures(text: str, rules: Rules) -> tuple[Figure, ...]:
     folded = _NOT_FIGURES.sub(lambda match: " " * len(match[0]), fold(text))
     found = []
     for match in rules.pattern(_FIGURE).finditer(folded):
@@ -45,7 +47,7 @@ def find_figures(text: str, rules: Rules) -> list[Figure]:
         found.append(
             Figure(value, unit, written, start, measured, direction, text[start - len(subject) : start])
         )
-    return found
+    return tuple(found)
 
 
 def _direction(sign: str, before: str, after: str, rules: Rules) -> int:

@@ -105,6 +105,8 @@ class _Planner:
             self.registers.close(work)
         elif work.targets:
             self._write_entries(work)
+        elif work.held and work.writer.ids:
+            self._note_if_present(work)
         for entry, number in work.registers:
             self.registers.write(work, entry, number)
         left_out = "; ".join(dict.fromkeys(work.held + work.unplaced))
@@ -141,6 +143,13 @@ class _Planner:
             )
         else:
             result.candidates = []
+
+    def _note_if_present(self, work: Work) -> None:
+        """A cited paper with no new figure has nothing to hold back."""
+        wording = work.writer.entry(Placement(section=""))
+        existing = self.presence.entry(wording, [], True) if wording.ids[0] in self.document.cited else None
+        if existing and not self.presence.news(wording.claims, self.presence.said_near(existing), True):
+            work.present = f"the document has it on line {existing.start + 1}"
 
     def _asides(self, work: Work, wording: Wording) -> Wording:
         voice = self.voice

@@ -55,7 +55,7 @@ class Presence:
         alike = [
             block for section in targets for block in self._named_in(section).get(bare(wording.name), [])
         ]
-        alike = alike or self._saying(wording, targets[0])
+        alike = alike or [block for section in targets[:1] for block in self._saying(wording, section)]
         alike = alike or ([] if paper else self._everywhere.get(bare(wording.name), []))
         return next(
             (block for block in alike if not (paper and self.rules.citations.ids(self.document.body(block)))),
