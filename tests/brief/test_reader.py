@@ -143,6 +143,9 @@ WEIR = (
         ("§1.1 Compaction and §1.2 Caching", []),
         ("§1.1 Compaction、§1.2 Caching：维持", []),
         ("§1 Caching: nothing new", ["1.1"]),
+        ("§1.2 缓存：Sluice 泄露的说法（没有公告）", ["1.1", "1.2"]),
+        ("§1.2 Caching: the rumour of a leak", ["1.1", "1.2"]),
+        ("§1.2 缓存：没有新的 arXiv 论文", ["1.1"]),
         ("Caching", ["1.1"]),
         ("Weir", []),
     ],
@@ -267,6 +270,15 @@ def test_item_moved_into_a_register_keeps_its_true_figure_and_its_caveat():
     move = Decision(action="move", item="2603.91177", section="2.1")
     (line,) = [one for one in added(plan_of(DOCUMENT, fixture(STORAGE_BRIEF), move)) if "**C3**" in one]
     assert ("rises by 12.4%" in line, "-12.4%" in line, "one trace only" in line) == (True, False, True)
+
+
+def test_dispute_about_a_held_item_is_still_registered():
+    brief = english(
+        WEIR.replace("§1.1 + §1.2", "not yet"), "## Contradictions\n\n- New D2: Weir measured one disk"
+    )
+    assert [edit.role for edit in plan_of(DOCUMENT, brief).results[0].edits if edit.role != "citation"] == [
+        "register"
+    ]
 
 
 def test_comparison_with_an_uncited_paper_stays_and_brings_no_id():

@@ -50,6 +50,7 @@ NEW = brief_of(item("New", url="arXiv:2602.00002"))
             "# T\n\nThis long review now covers 7 arXiv papers.\n",
             "# T\n\nThis long review now covers 8 arXiv papers.\n",
         ),
+        ("# T\n\n_Version 5.9, revised 2026-01-16._\n", "# T\n\n_Version 5.10, revised 2026-03-03._\n"),
         ("# Awesome YOLO v8\n",) * 2,
         ("# DeepSeek V3 notes\n\nVersion: v118\n", "# DeepSeek V3 notes\n\nVersion: v119\n"),
         ("# rag 活文档 v3.52\n", "# rag 活文档 v3.53\n"),

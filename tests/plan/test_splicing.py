@@ -225,6 +225,10 @@ def test_neighbours_link_text_is_copied_only_if_it_is_true_of_the_new_link(row, 
 @pytest.mark.parametrize(
     "style",
     [
+        "- **[{name}](https://arxiv.org/abs/{id})** — {text}",
+        "- [**{name}**](https://arxiv.org/abs/{id}): {text}",
+        "- **{name} (arXiv:{id}).** {text}",
+        "- **{name}** [arXiv:{id}] — {text}",
         "- arXiv:{id} {name}: {text}",
         "- [{id}] **{name}**: {text}",
         "- **[{id}] {name}**: {text}",
@@ -234,7 +238,7 @@ def test_neighbours_link_text_is_copied_only_if_it_is_true_of_the_new_link(row, 
         "- 2026/03/03 **{name}** (arXiv:{id}): {text}",
     ],
 )
-def test_entry_leads_with_an_id_or_a_date_where_its_neighbours_do(style):
+def test_entry_has_its_name_id_and_date_where_its_neighbours_do(style):
     old = [style.format(id=f"2601.0000{n}", month="01", name=f"Old{n}", text="Was here") for n in "123"]
     brief = brief_of(item("Weir", "A", url="arXiv:2602.00009", points=["Slows writers"]))
     plan = plan_of("\n".join(["# A", "", *old, ""]), brief)

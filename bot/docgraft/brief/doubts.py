@@ -15,7 +15,7 @@ REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 
 _NUMBERED_ASIDE = r"\((?:[^()]*(?:<<number_as>>|<<new>>|<<carried>>)[ :]*)?"  # (建议登记为 D3), (D2, closed)
 _SEGMENTS = re.compile(r" \+ |(?<=\))\+ ?|[;。]| · ")
 _CLOSED_ALONE = (
-    rf"(?:^|{REFERENCE}|[^\w ]) ?(?:<<closing>> ?){{0,3}}<<closed>>(?: ?(?:$|[^\w -])| by| on| -)"
+    rf"(?:^|{REFERENCE}|[^\w ]) ?(?:<<closing>> ?){{0,3}}<<closed>>(?: ?(?:$|[^\w -])| by| on| in| -)"
     r"|^\W*<<closed>> | closed\W*$"
 )
 _NEXT_LABEL = re.compile(r" ?(?:[、,/+~–-]|and|和|与|及) ?")  # D1、D2
@@ -137,6 +137,12 @@ def is_closed(text: str, rules: Rules) -> bool:
     return rules.has("surely_closed", words) or rules.pattern(_CLOSED_ALONE).search(words) is not None
 
 
+def stands_closed(entry: str, rules: Rules) -> bool:
+    """Whether a register entry of the document says so, in its text or in brackets."""
+    asides = (entry[a + 1 : b - 1] for a, b in enclosed(entry) if fold(entry[a]) in "([")
+    return "✅" in entry or any(is_closed(one, rules) for one in (entry, *asides))
+
+
 def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:
     """The few clean claims that say what the conflict is."""
     rules = cleaner.rules
@@ -165,7 +171,9 @@ def closing_reason(doubt: Doubt, cleaner: Cleaner) -> str:
     """What a closed doubt says besides that it is closed."""
     pieces = [piece for piece in split(doubt.title, PIECES) if not cleaner.is_process(piece)]
     text = " · ".join(piece for piece in pieces if not cleaner.names_an_author(piece))
-    said = cleaner.rules.pattern(r"(?<=[ :])(?:<<closing>> ?)*<<closed>>\W*$").search(fold(text))
+    said = cleaner.rules.pattern(r"(?<=[ :])(?:(?:<<closing>>|<<auxiliary>>) ?)*<<closed>>\W*$").search(
+        fold(text)
+    )
     return trim(text[: said.start()] if said else text)
 
 
@@ -189,7 +197,8 @@ def requests(nodes: list[Node], doubts: list[Doubt], cleaner: Cleaner, colon: st
             )
             opens = rules.label.match(narrow(node.text)) and " = " in node.text[:20]
             quoted = re.match(rf"[^§\d]{{0,20}}{entry.number} ?= ?[\"“「]", narrow(node.text))
-            if opens or quoted or asked.search(outer(node.text)):
+            marked = rules.pattern(rf"(?<!\d){entry.number} ?\(<<new>>\)").search(fold(node.text))
+            if opens or quoted or marked or asked.search(outer(node.text)):
                 found.append(entry)
         for segment in split(node.text, _SEGMENTS):
             found += _asked_in_passing(segment, node.line, doubts, cleaner, colon)

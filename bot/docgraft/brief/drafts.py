@@ -68,7 +68,7 @@ class Finder:
         declared = self._declared(heads)
         drafts: list[Draft] = []
         early: list[Group] = []
-        claimed: set[int] = set()
+        claimed, cited = set[int](), False
         for group, head in zip(self.groups, heads, strict=True):
             words = split_head(group.head)[0]
             fresh = head.ids and all(citations.cite(head.ids[0]) not in one.item.ids for one in drafts[-50:])
@@ -80,6 +80,7 @@ class Finder:
             ]
             if head.name and (id(group) in declared or by_id or (several and matches)):
                 claimed.update(matches[:1])
+                cited = bool(head.ids)
                 head.ids = head.ids or next((parts[n].ids for n in matches), [])
                 drafts.append(self.draft(head, group.head.line))
                 drafts[-1].headed, drafts[-1].groups = True, [group]
@@ -88,7 +89,7 @@ class Finder:
                 next((one for one in drafts if one.item is named), drafts[-1]).groups.append(group)
             else:
                 early.append(group)
-        if len(drafts) == 1 and not declared and not (drafts[0].item.ids and len(titled) < 2 and not early):
+        if len(drafts) == 1 and not declared and not (cited and len(titled) < 2 and not early):
             return []
         if drafts:
             drafts[0].groups += early

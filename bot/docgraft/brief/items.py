@@ -204,7 +204,7 @@ class ItemReader:
             for citation in self.rules.citations.of(piece):
                 draft = owner or self._named(piece)
                 # A blog post about a paper is where it was heard of, not what the entry cites.
-                paper = draft and any(one.lower().startswith(("arxiv", "doi")) for one in draft.item.ids)
+                paper = draft and _is_paper(draft)
                 if citation.kind != URL or (paper and name == "source"):
                     continue
                 if draft:
@@ -219,7 +219,7 @@ class ItemReader:
                 strict=False,
             ):
                 draft.item.url = link
-        for draft in lacking:
+        for draft in (one for one in self.drafts if not _is_paper(one)):
             own = [one.value for one in self.rules.citations.of(draft.text) if one.kind == URL]
             draft.item.url = draft.item.url or (own[0] if len(own) == 1 else None)
 
@@ -240,6 +240,10 @@ class ItemReader:
                         about = [d for d in self.drafts if tokens(caveat) & _coined(d.text)]
                         for draft in [named] if named else about or set(self.drafts) - flagged:
                             draft.item.caveats.append(caveat)
+
+
+def _is_paper(draft: Draft) -> bool:
+    return any(one.lower().startswith(("arxiv", "doi")) for one in draft.item.ids)
 
 
 def without_prefix(text: str) -> str:

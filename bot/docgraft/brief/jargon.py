@@ -102,6 +102,8 @@ class Cleaner:
             claim, warned = self.caveats_in(clause)
             if kind == "process":
                 break
+            if clause.startswith("§"):
+                continue
             if kind == "risk":
                 caveats.append(self.clean(body))
                 continue

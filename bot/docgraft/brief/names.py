@@ -119,7 +119,16 @@ def split_head(node: Node) -> tuple[str, str]:
     start = 0
     if node.bold and node.bold in text:
         start = text.index(node.bold) + len(node.bold.rstrip(":："))
-        if masked[start:].strip() and not masked[start:].lstrip().startswith(("(", ":", "·")):
+        named_next = (
+            _CITED.search(fold(node.bold))
+            and " " not in node.bold
+            and re.match(r",? [^:,.]{2,60}:", masked[start:])
+        )
+        if (
+            masked[start:].strip()
+            and not masked[start:].lstrip().startswith(("(", ":", "·"))
+            and not named_next
+        ):
             return text[:start], trim(text[start:].lstrip().removeprefix("- "))
     # In "Name (id) does this", the name ends with its bracket.
     for begin, end in enclosed(text)[:2]:

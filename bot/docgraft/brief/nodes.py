@@ -15,6 +15,7 @@ _BOLD_LEAD = re.compile(r"[^\w*]{0,6}(\*\*|__)(?P<bold>.{1,400}?)\1")
 _CODE = re.compile(r"(`[^`]+`)")
 _EMPHASIS = re.compile(r"(?<![\\\w*])([*_])(?=[^\s*_])([^*_]{1,400}?)(?<![\s\\])\1(?![\w*])")
 _INLINE_NUMBER = re.compile(r"(?:(?<=:)| )(\d{1,2})\. ")
+_GLUED_ASIDE = re.compile(r"(://[!-'*-~]{1,2000}+(?<!_))(?=\([A-Z][^()]{0,80}\)(?![\w./)]))")  # …/0-34(Weir)
 _RULE = re.compile(r"[-=_*─━ ]{3,}")
 
 
@@ -55,6 +56,7 @@ def flatten(markdown: str) -> str:
             return "" if match[1] else match[2]
         return match[3] if match[2] == match[3] else f"{match[2]} ({match[3]})"
 
+    markdown = _GLUED_ASIDE.sub(r"\1 ", markdown) if "://" in markdown else markdown
     if not any(mark in markdown for mark in "*_~<\\]&"):
         return squeeze(markdown)
     parts = _CODE.split(LINK.sub(link, markdown))

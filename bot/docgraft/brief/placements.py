@@ -73,7 +73,7 @@ def definitions(text: str, line: int, cleaner: Cleaner) -> list[RegisterEntry]:
         for label in rules.label.finditer(narrow(text))
         if masked[label.start()] != "\0"
         and (
-            glue := re.compile(r" ?(?P<aside>\(\0*\))? ?(?:[=:] ?|[·—–] |(?=[\"“「]))").match(
+            glue := re.compile(r" ?(?P<aside>\(\0*\))? ?(?:[=:] ?|[·—–] |(?:, ?)?(?=[\"“「]))").match(
                 masked, label.end()
             )
         )
@@ -191,6 +191,9 @@ def _segments(text: str, rules: Rules) -> list[str]:
                 return [*segments, *_segments(f"§{key}{text[end:]}", rules)]
     if not references:
         cuts = list(rules.pattern(rf"[;。] ?(?={_ROLE} ?:)").finditer(masked))
+        # "Caching (primary); Recovery (secondary)", or two paths of titles
+        marked = re.search(r" > .*; .* > ", masked) or rules.pattern(rf"\({_ROLE}\) ?[;+]").search(fold(text))
+        cuts = cuts or list(re.finditer(r"; ?|(?<=\)) ?\+ ", masked) if marked else ())
         segments = [
             text[a:b] for a, b in zip([0, *(c.end() for c in cuts)], [c.start() for c in cuts], strict=False)
         ]

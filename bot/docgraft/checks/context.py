@@ -38,6 +38,14 @@ class Context:
         return checked + [node for chunk in chunks for node in chunk.under("source")]
 
     @cached_property
+    def put_off(self) -> set[Citation]:
+        """What is cited by the items that the brief itself says not to write yet."""
+        held = (item for item in self.items if item.placements and all(one.held for one in item.placements))
+        return set(
+            self.rules.citations.of(" ".join(one for item in held for one in (*item.ids, item.url or "")))
+        )
+
+    @cached_property
     def brought(self) -> list[Citation]:
         """What the items cite and the document lacks, whatever a reviewer decides."""
         citations = self.rules.citations

@@ -1,6 +1,7 @@
 """Check a brief's arithmetic: its counts, its lists of new ids, and the totals that it expects."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -62,7 +63,7 @@ def claims(context: Context) -> list[Claim]:
             before = re.sub(r".*\d{4}[.-]\d{4,} ", "", before)  # the end of the list before
             lead = before if re.search(r"[:(] ?$", before) else before[-6:]
             tail = outer(node.text[match.end() : match.end() + 50])
-            noun = re.match(r"[^(=:;。+·,)]{0,44}", tail)
+            noun = rules.pattern(r"(?:(?!\d+ ?<<counter>>)[^(=:;。+·,)]){0,44}").match(tail)
             about = f"{lead} {noun[0] if noun else ''}"
             about = (
                 re.sub(r"(?:arxiv|doi)$", "", about)
@@ -75,7 +76,7 @@ def claims(context: Context) -> list[Claim]:
             listed = [] if new and any(rules.has("carried", piece) for piece in listed) else listed
             ids = rules.citations.ids(" ".join(listed))
             alike = len(ids) == len(listed) > 1 and len({one.kind for one in ids}) == 1
-            if new and not kinds and alike and not rules.pattern(_COUNT).search(about):
+            if new and not kinds and alike:
                 kinds = [ids[0].kind]
             found.append(Claim(int(match["count"]), node.line, kinds, new, listed, ids))
         # "New arXiv ids: …" states no count, but is a list of new ids all the same.
@@ -168,7 +169,7 @@ def _increments_counted(context: Context) -> Iterator[Finding]:
         *context.outline.parts[0].nodes,
         *(one for one in heads if not re.search(r"\d", one.text[3:])),
     ]:
-        said = rules.pattern(source).findall(fold(node.text))
+        said = rules.pattern(source).findall(re.sub(r"\.md\([^)]*\)", "", fold(node.text)))  # another brief's
         counts = [
             numeral(one) or rules.words["number_words"].index(one) + 1 for one in said if one.strip("0")
         ]
@@ -178,6 +179,10 @@ def _increments_counted(context: Context) -> Iterator[Finding]:
 
 
 def _new_counts(context: Context, stated: list[Claim]) -> Iterator[Finding]:
+    # In an increment's title, a count is of that increment's own.
+    chunks = context.outline.chunks if context.outline else []
+    local = {chunk.head.line for chunk in chunks if len(chunks) > 1}
+    stated = [claim for claim in stated if claim.line not in local]
     for kind in context.rules.kinds:
         true = [citation for citation in context.brought if citation.kind == kind]
         wrong: dict[int, list[int]] = {}
@@ -192,7 +197,7 @@ def _new_counts(context: Context, stated: list[Claim]) -> Iterator[Finding]:
             if (
                 claim.new
                 and kind in claim.kinds
-                and claim.count != len(true)
+                and claim.count not in (len(true), len(set(true) - context.put_off))
                 and not partial
                 and (context.facts or claim.count < len(true))
             ):
@@ -309,13 +314,14 @@ def totals(context: Context) -> Iterator[Finding]:
             yield context.found("stale-baseline", base_line, message)
         base = base or {kind: spot.number for kind, spot in reversed(facts.totals)}
     wrong: dict[tuple[str, int], list[int]] = {}
+    gained = Counter(one.kind for one in context.brought if one not in context.put_off)
     for node in context.own_nodes if base else ():
         for kind, count in _expected(node, base, context):
-            new = sum(citation.kind == kind for citation in context.brought)
+            new = gained[kind]
             if facts and count not in (base[kind] + new, (facts.total(kind) or 0) + new):
                 wrong.setdefault((kind, count), []).append(node.line)
     for (kind, count), lines in wrong.items():
-        new = sum(citation.kind == kind for citation in context.brought)
+        new = gained[kind]
         message = (
             f"The brief expects a total of {count} for {rules.title(kind)} ({at_lines(lines)}), but "
             f"{base[kind]} and its {new} new make {base[kind] + new}."

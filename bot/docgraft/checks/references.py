@@ -163,7 +163,8 @@ def id_tables(context: Context) -> Iterator[Finding]:
             if row and item.id == ids[0]:
                 title = without_citations(node.cells[1] if len(node.cells) > 1 else node.text, rules)
                 own = " ".join([item.title, item.summary, *item.details])
-                if re.match(r"[(（]?[A-Za-z]", title) and not tokens(title) & tokens(own):
+                labelled = re.match(r"[^\d]{2,30}[:：] ", node.text)  # "Cited before: 2512.91677"
+                if re.match(r"[(（]?[A-Za-z]", title) and not labelled and not tokens(title) & tokens(own):
                     message = (
                         f'{item.id} is "{shorten(item.title, 80)}" on line {item.line}, but '
                         f'"{shorten(title, 80)}" on line {node.line}.'

@@ -11,11 +11,11 @@ from docgraft.text import cells, fold
 
 VERSION = re.compile(r"(?<![a-z\d.])v\d{1,9}(?:\.\d{1,9}){0,3}(?!\d)")  # v3.52, v118
 _VALUE = r"(?P<value>v?\d{1,9}(?:\.\d{1,9}){0,3})(?![\d年/]|-\d\d-)"
-_LEADING = r"^[^\w]{0,12}"
+_LEADING = r"^[\W_]{0,12}"
 _GLUE = r"""[ *_:=|"'`\[]{0,12}"""
 # What stands before a version that is plainly the document's own: "Version: ", "活文档 ", "rag · "
 _SET_OFF = (
-    r"(?:^\W*|[·|—–(] ?\**|\*\*| - |version-|<<document>>\W*)"
+    r"(?:^[\W_]*|[·|—–(] ?[*_]*|\*\*| - |version-|<<document>>\W*)"
     rf"(?:<<version>>{_GLUE})?$"
 )
 _COUNT = r"(?<![a-z\d.#§])(?<!\d[,:-])(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?!\d|[.:-]\d|%)"
@@ -123,7 +123,7 @@ def find_versions(
         last = not re.match(r" ?\w", text[spot.end :])
         return bool((logged and (last or "." in spot.text)) or find_dates(text) or (kept and last))
 
-    labelled = rules.pattern(rf"(?:{_LEADING}|[·|,;(/] ?\**|\*\*)<<version>>{_GLUE}{_VALUE}")
+    labelled = rules.pattern(rf"(?:{_LEADING}|[·|,;(/] ?[*_]*|\*\*)<<version>>{_GLUE}{_VALUE}")
     found = [
         Spot.of(line, lines[line], match, "value")
         for line in header
@@ -141,7 +141,7 @@ def find_versions(
         spot, before = Spot.of(line, lines[line], match), text[: match.start()]
         # Without a label, only a title, a badge or the start of a line states the document's own version.
         stands_out = document.block_at(line).kind == "heading" or re.search(
-            r"^\W*$|[·|] ?\**$|version-$", before
+            r"^[\W_]*$|[·|] ?[*_]*$|version-$", before
         )
         fits = not found or _series(spot.text) == _series(found[0].text)
         again = found and same_version(spot.text, found[0].text)
@@ -165,7 +165,7 @@ def find_dates_stated(document: Document, header: list[int], versions: list[Spot
     """The date of the current version: beside it, or on a header line that says it is one."""
     rules, lines = document.rules, document.visible
     beside = {spot.line for spot in versions}
-    label = rules.pattern(rf"(?:{_LEADING}|[·|,;(] ?\**|\*\*)<<updated>>{_GLUE}$")
+    label = rules.pattern(rf"(?:{_LEADING}|[·|,;(] ?[*_]*|\*\*)<<updated>>{_GLUE}$")
     titled = {line for title, line, _, _ in table_cells(document, header) if rules.has("updated", title)}
     found = []
     for line in sorted({*header, *beside}):

@@ -9,11 +9,12 @@ from docgraft.brief.names import position
 from docgraft.document.model import Document
 from docgraft.document.sections import Section
 from docgraft.rules import Rules
-from docgraft.text import bare, coverage, fold, mentions, outer, tokens
+from docgraft.text import HAN, bare, coverage, fold, mentions, outer, tokens
 
 _COINED = re.compile(
     r"[A-Za-z]*[a-z][A-Z]\w*|[A-Z][A-Za-z]+\d\w*|[A-Z]\w+ [A-Z]\w+", re.A
 )  # vLLM, Qwen3, Random Attention
+_CAPITALISED = re.compile(r"[a-z]*[A-Z]\w+", re.A)  # among Chinese, any such word is a name
 
 
 @dataclass
@@ -67,9 +68,14 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
     named = named or [item for item in reading.brief.all_items() if mentions(item.title, kept_out)]
     if named or kept_out or not section:
         return Bar(section, named, hold.line)
-    names = [name for name in _COINED.findall(said) if not tokens(name) <= tokens(section.title)]
+    names = [
+        name
+        for name in (_CAPITALISED if HAN.search(said) else _COINED).findall(said)
+        if not tokens(name) <= tokens(section.title)
+        and not document.rules.is_word(name, "kinds", "brief_title")
+    ]
     entries = (document.name(block) for block in document.entries(section))
-    other = document.rules.citations.ids(said) or bool(names)
+    other = document.rules.citations.ids(said) or names or document.rules.has("second_hand", said)
     other = other or any(
         len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries
     )

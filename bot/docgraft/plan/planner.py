@@ -72,15 +72,7 @@ class _Planner:
         ]
         for work in works:
             self.targets.find(work)
-        self.registers.number(
-            [
-                work
-                for work in works
-                if work.targets
-                or not (work.held or work.unplaced)
-                or (work.item.registers and not work.result.increment)
-            ]
-        )
+        self.registers.number(works)
         for work in works:
             self._write(work)
             self.findings += work.findings

@@ -2,7 +2,7 @@
 
 import re
 
-from docgraft.brief.doubts import is_closed
+from docgraft.brief.doubts import stands_closed
 from docgraft.brief.model import RegisterEntry
 from docgraft.document.registers import Register
 from docgraft.figures import measured
@@ -27,6 +27,7 @@ class Registers:
             (entry, work)
             for work in works
             for entry in (*work.item.registers, *(one for one, _ in work.registers))
+            if self._is_due(work, entry)
         ]
         for work in works:
             work.registers = []
@@ -72,6 +73,15 @@ class Registers:
             if number:
                 self.labels[entry.series, entry.number] = register.label(number)
                 work.labels += [register.label(number)] if series.doubt else []
+
+    def _is_due(self, work: Work, entry: RegisterEntry) -> bool:
+        """An item's register entries wait with it, except the doubt that may be why it is held."""
+        waits = (
+            not work.targets
+            and (work.held or work.unplaced)
+            and (work.result.increment or not work.item.registers)
+        )
+        return not waits or (self.rules.series[entry.series].doubt and not work.unplaced)
 
     def _restated(self, register: Register, entry: RegisterEntry) -> int | None:
         """Its number, if the brief only speaks again of the dispute that has that number here."""
@@ -127,11 +137,7 @@ class Registers:
         block = dict(register.entries).get(int(label[2])) if register and label else None
         if not register or not block:
             work.unplaced.append(f"the document has no {item.closes} to close")
-        elif (
-            "✅" in (said := self.presence.said_near(block))
-            or is_closed(said, self.rules)
-            or item.id in self.memory.written
-        ):
+        elif stands_closed(self.presence.said_near(block), self.rules) or item.id in self.memory.written:
             work.present = f"the document has {item.closes} as closed"
         else:
             claims = [

@@ -132,6 +132,7 @@ class Writer:
         for index, point in enumerate(self._points):
             kind, text = point_label(point, self.rules)
             text = without_name(text, self.item.title) if not text.isascii() or not index else text
+            text = text[aside.end() :] if (aside := re.match(r"\(\0*\) ?: ?", outer(text))) else text
             head, colon, _ = outer(text).partition(":")
             if (
                 colon
