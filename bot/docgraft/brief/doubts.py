@@ -91,7 +91,9 @@ def _doubt(head: Node, body: list[Node], cleaner: Cleaner) -> Doubt:
     status = rules.pattern(r"\W*(?:<<closed>>|<<carried>>) ?[:,]").match(fold(title))
     title = title[status.end() :] if status else title
     for a, b in reversed(enclosed(title)):
-        asks = rules.label.search(narrow(title[a:b])) and rules.has("number_as", title[a:b])
+        asks = rules.label.search(narrow(title[a:b])) and rules.pattern("<<number_as>>|<<add>>").search(
+            fold(title[a:b])
+        )
         title = title[:a] + title[b:] if asks else title
     doubt.deadline = next(filter(None, (find_deadline(node.text, rules) for node in (head, *body))), "")
     doubt.title = cleaner.clean(without_deadline(title.replace("⚠", ""), rules)).removesuffix("矛盾")
@@ -178,7 +180,9 @@ def closing_reason(doubt: Doubt, cleaner: Cleaner) -> str:
 
 
 def entry_for(doubt: Doubt, series: str, number: int, line: int, colon: str) -> RegisterEntry:
-    text = colon.join(filter(None, [doubt.title.rstrip("."), doubt.detail]))
+    text = (" " if doubt.title.endswith("?") else "" if doubt.title.endswith("？") else colon).join(
+        filter(None, [doubt.title.rstrip("."), doubt.detail])
+    )
     return RegisterEntry(series=series, number=number, text=text, deadline=doubt.deadline, line=line)
 
 

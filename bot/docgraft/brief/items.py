@@ -92,7 +92,14 @@ class ItemReader:
         targets = [target for target in targets if not any(target is other for other in self.elsewhere)]
         self._placed_within |= {owner} if owner and targets else set()
         silent = [
-            t for t in targets if t.placement and not (t.quotes or t.placement.note or self._named(t.subject))
+            t
+            for t in targets
+            if t.placement
+            and not (t.quotes or self._named(t.subject))
+            and (
+                not t.placement.note
+                or self.rules.pattern("<<instruction>>").fullmatch(fold(t.placement.note))
+            )
         ]
         for target in sorted(targets, key=lambda target: not target.primary):
             if target.register:

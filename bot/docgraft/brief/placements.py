@@ -108,7 +108,7 @@ def read_targets(nodes: list[Node], cleaner: Cleaner, names: Iterable[str]) -> l
     known = set(map(fold, names))
     targets: list[Target] = []
     for line, text in _lines(nodes, cleaner.rules):
-        subject = re.match(r"(.{1,80}?) ?(?::|→|->) ?", fold(text))
+        subject = cleaner.rules.pattern(rf"(.{{1,80}}?)(?: ?\({_ROLE}\))? ?(?::|→|->) ?").match(fold(text))
         if (
             subject
             and subject[1] in known

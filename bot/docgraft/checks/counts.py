@@ -19,7 +19,8 @@ _COUNT = (
     r"|items|increments))"
 )
 _PART_SIZE = (
-    r"(?<![\d.-])\d{1,2}(?= ?<<counter>>|\)| ?[·+,/] ?\D| (?:items|increments|<<called_new>>|<<carried>>))"
+    r"(?<![\d.-])\d{1,2}(?= ?<<counter>>|\)| ?[·+,/] ?\D"
+    r"| (?:items|increments|<<called_new>>|<<carried>>|<<closed>>))"
 )
 _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
 _NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
@@ -124,7 +125,19 @@ def stated_counts(context: Context) -> Iterator[Finding]:
         plain = len(claim.listed) > max(claim.count, 2) and not any(
             counted.search(outer(piece)) for piece in claim.listed
         )
-        if claim.listed and size != claim.count and (of_ids or (plain and size - claim.count < 3)):
+        # Where the list is just the new ids that the items bring, `_new_counts` says it all.
+        told = (
+            context.facts
+            and claim.new
+            and of_ids
+            and set(claim.ids) == {one for one in context.brought if one.kind in claim.kinds}
+        )
+        if (
+            claim.listed
+            and size != claim.count
+            and not told
+            and (of_ids or (plain and size - claim.count < 3))
+        ):
             what = f"{rules.title(claim.ids[0].kind)} ids" if of_ids else "things"
             yield context.found(
                 "count-mismatch",

@@ -66,6 +66,9 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
     subject = re.split(r"[:,]| [—–-] ", fold(said))[0]
     kept_out = _kept_out(subject, document.rules)
     named = named or [item for item in reading.brief.all_items() if mentions(item.title, kept_out)]
+    named = named or [
+        item for item in reading.brief.all_items() if section and _goes_by(item, said, section, document)
+    ]
     if named or kept_out or not section:
         return Bar(section, named, hold.line)
     names = [
@@ -80,6 +83,14 @@ def _bar(hold: Hold, reading: Reading, document: Document) -> Bar:
         len(bare(name)) > 3 and mentions(said, name) and not mentions(section.title, name) for name in entries
     )
     return Bar(section, [] if other else None, hold.line)
+
+
+def _goes_by(item: Item, said: str, section: Section, document: Document) -> bool:
+    """Whether `said` has the Latin word before the item's Chinese description, and means no entry by it."""
+    word = re.match(r"[A-Za-z][!-~]{3,}(?= ?[^\x00-\x7f])", item.title)
+    if not word or not re.search(rf"(?<![!-~]){re.escape(word[0])}(?! ?[A-Za-z\d])", said):
+        return False
+    return not any(mentions(document.name(block), word[0]) for block in document.entries(section))
 
 
 def _kept_out(subject: str, rules: Rules) -> str:

@@ -41,6 +41,9 @@ class _Lister:
         for citation, lines in listing.lines.items():
             self.keys.setdefault(lines[-1], citation.value)
         self.lines = sorted(self.keys)
+        # A list that is too short to show an order follows the papers'.
+        papers = facts.lists["arxiv"].lines if "arxiv" in facts.lists and len(self.lines) < 3 else {}
+        self._newest_first = direction([one.value for one in sorted(papers, key=papers.__getitem__)], 5) < 0
 
     def _mentions(self, text: str) -> list[Mention]:
         found = {
@@ -69,7 +72,7 @@ class _Lister:
         way = direction(keys, 3)
         inserts = []
         for citation, (name, item) in new.items():
-            index = rank(keys, citation.value, way) if way else len(keys)
+            index = rank(keys, citation.value, way) if way else 0 if self._newest_first else len(keys)
             line = self.lines[max(index - 1, 0)]
             numbered = _REFERENCE_NUMBER.match(document.body(document.block_at(line)))
             line, index = (self.lines[-1], len(keys)) if numbered else (line, index)

@@ -174,7 +174,9 @@ class _Planner:
                     *(plain(one.text) for one in earlier or ()),
                 ]
             )
-            news = self.presence.news(wording.claims, said, figures_only=paper or earlier is not None)
+            news = self.presence.news(
+                wording.claims, said, paper or earlier is not None, f"{first.text} ; {first.note}"
+            )
             if existing and news:
                 ids = [citation for citation in wording.ids if citation not in self.document.cited]
                 link = wording.link if Citation(URL, wording.link) not in self.document.cited else ""

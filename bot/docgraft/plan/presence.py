@@ -128,13 +128,15 @@ class Presence:
         ]
         return plain(" ".join(texts))
 
-    def news(self, claims: list[str], said: str, figures_only: bool) -> list[str]:
-        """The claims that `said` lacks."""
+    def news(self, claims: list[str], said: str, figures_only: bool, asked: str = "") -> list[str]:
+        """The claims that `said` lacks. A mere count is news if the placement, `asked`, has it too."""
         known = {figure.value for figure in find_figures(said, self.rules)}
+        wanted = {figure.value for figure in find_figures(asked, self.rules) if len(figure.value) > 1}
 
         def has_new_figure(claim: str) -> bool:
             figures = find_figures(claim, self.rules)
-            return any((one.measured or "." in one.value) and one.value not in known for one in figures)
+            weighty = (one for one in figures if one.measured or "." in one.value or one.value in wanted)
+            return any(one.value not in known for one in weighty)
 
         return [
             one for one in claims if has_new_figure(one) or (not figures_only and coverage(one, said) < 0.6)

@@ -174,7 +174,9 @@ class Shape:
         tildes = "".join([wording.name, *wording.details, *wording.claims, *wording.caveats]).count("~") > 1
         cited = [*wording.ids, *([Citation(URL, wording.link)] if wording.link else [])]
         cited = [one for one in cited if one not in self.citations.of(" ".join(wording.claims))]
-        lead, leading = self.lead.fill(wording.ids, date)
+        # An item may have no name but its id.
+        named = [one for one in wording.ids if one.value == wording.name and "{link}" not in self.name]
+        lead, leading = ("", named[0]) if named else self.lead.fill(wording.ids, date)
         linked = (
             next((one for one in cited if self.citations.link(one)), None) if "{link}" in self.name else None
         )

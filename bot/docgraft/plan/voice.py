@@ -8,7 +8,7 @@ from docgraft.plan.wording import Wording
 from docgraft.text import is_chinese
 
 _WIDE = str.maketrans(":;,()?", "：；，（）？")
-_NARROW_BESIDE_HAN = re.compile(r"(?<=[^\x00-\x7f])[:;,?] ?|[:;,](?=[^\x00-\x7f])")
+_NARROW_BESIDE_HAN = re.compile(r"(?<=[^\x00-\x7f])[:;,?] ?|[:;,](?=[^\x00-\x7f])|(?<=%),(?! )")
 _BRACKETS_BESIDE_HAN = re.compile(
     r"(?<=[一-鿿]) ?\(([^()/]{1,200})\)|(?<![\]§.]) ?\((?=[^()]{0,200}[一-鿿])([^()/]{1,200})\)"
 )

@@ -145,7 +145,9 @@ class Writer:
                 said, self.rules
             )
             # A table in one line is hard to read, so any sentence with a figure is better.
-            table = len(figures) > 3 and " / " in outer(text) and bool(figures & stated)
+            table = (_is_table(text) or (len(figures) > 3 and " / " in outer(text))) and bool(
+                figures & stated
+            )
             table = table or (_is_table(text) and bool(in_prose) and not figures & (wanted - in_prose))
             if not text or repeats or table:
                 continue
