@@ -229,6 +229,8 @@ def test_neighbours_link_text_is_copied_only_if_it_is_true_of_the_new_link(row, 
         "- [**{name}**](https://arxiv.org/abs/{id}): {text}",
         "- **{name} (arXiv:{id}).** {text}",
         "- **{name}** [arXiv:{id}] — {text}",
+        "- **{name}** · arXiv:{id}\n  - {text}",
+        "- **{name}** arXiv:{id} · {text}",
         "- arXiv:{id} {name}: {text}",
         "- [{id}] **{name}**: {text}",
         "- **[{id}] {name}**: {text}",
@@ -242,7 +244,9 @@ def test_entry_has_its_name_id_and_date_where_its_neighbours_do(style):
     old = [style.format(id=f"2601.0000{n}", month="01", name=f"Old{n}", text="Was here") for n in "123"]
     brief = brief_of(item("Weir", "A", url="arXiv:2602.00009", points=["Slows writers"]))
     plan = plan_of("\n".join(["# A", "", *old, ""]), brief)
-    assert added(plan) == [style.format(id="2602.00009", month="02", name="Weir", text="Slows writers")]
+    assert "\n".join(added(plan)) == style.format(
+        id="2602.00009", month="02", name="Weir", text="Slows writers"
+    )
     assert not plan_of(plan.patch.text, brief).patch
 
 

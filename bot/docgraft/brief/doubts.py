@@ -176,7 +176,10 @@ def closing_reason(doubt: Doubt, cleaner: Cleaner) -> str:
     said = cleaner.rules.pattern(r"(?<=[ :])(?:(?:<<closing>>|<<auxiliary>>) ?)*<<closed>>\W*$").search(
         fold(text)
     )
-    return trim(text[: said.start()] if said else text)
+    text = trim(text[: said.start()] if said else text)
+    lead = cleaner.rules.pattern(r"(?:(?:<<closing>>|<<auxiliary>>) ?)*<<closed>> ?[:,.]").match(fold(text))
+    text = trim(text[lead.end() :]) if lead else text
+    return text[1:-1] if enclosed(text) == ((0, len(text)),) else text
 
 
 def entry_for(doubt: Doubt, series: str, number: int, line: int, colon: str) -> RegisterEntry:

@@ -17,7 +17,7 @@ _AFTER_NAME = re.compile(r"[!-+\--~]+(?: [!-+\--~]+){0,2},(?=[^\x00-\x7f])")  # 
 _APPOSITION = re.compile(r"[A-Z][\w.-]*(?: [A-Z\d][\w.-]*){0,2},(?= [a-z])(?!.*(?:,| and | or ))")
 _BEFORE_BODY = re.compile(r"(?<!arxiv)(?<!doi):(?!//|(?<=\d:)\d)| = |(?<=\))= ?| [—–] ")
 _TAG = re.compile(r" \[[A-Za-z][A-Za-z -]{2,24}\]\W*$")  # [event], [NET-new DOI]
-_LETTERED = re.compile(r"^(?:[(（]?[a-h][)）]|\d[a-h][.、)）]|[\d①-⑳]-[a-h]\b\.?) ?")  # (a), 2a., ②-a
+_LETTERED = re.compile(r"^(?:[(（]?[a-h][)）]|\d[a-h][.、)）]|[\d①-⑳]-[a-h]\b\.?|[①-⑳]) ?")  # (a), 2a., ②-a
 _SMALL_WORDS = ("with", "without", "from", "into", "over", "under", "beyond", "through")  # lower in a title
 _CITED = re.compile(r"\d{4}\.\d{4}|10\.\d{4}|cve-\d")
 _ID_PREFIX = re.compile(r"(?:https?://[!-'*-~]*|(?:arxiv|doi)(?: id)?[: ] ?)$")

@@ -315,6 +315,9 @@ def _other_figure(claims: list[str], said: str, rules: Rules) -> tuple[str, str]
     for new, old in product(ours, theirs):
         metric, was = metric_words(new, rules), metric_words(old, rules)
         alike = metric and was and len(metric & was) >= 0.7 * min(len(metric), len(was))
+        # "At batch 64" and "at batch 1" are two measurements.
+        conditions = [set(re.findall(r"\d+", one.subject)) for one in (new, old)]
+        alike = alike and (conditions[0] == conditions[1] or not all(conditions))
         if alike and new.unit == old.unit and not {new.value, old.value} & agreed:
             return _quote(new), _quote(old)
     return None

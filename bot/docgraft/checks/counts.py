@@ -26,7 +26,7 @@ _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
 _NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
 _ARROW = (
     r"(?P<kind><<kinds>>)[^\d\n]{0,20}(?P<old>\d[\d,]*) ?(?:<<counter>> ?)?"
-    r"(?:→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
+    r"(?:\+ ?\d{1,3} ?=|→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
 )
 
 
@@ -72,7 +72,7 @@ def claims(context: Context) -> list[Claim]:
                 else about
             )
             new = rules.has("called_new", about) and not of_baseline and id(node) not in past
-            kinds = [rules.kind_named(word) for word in rules.pattern("<<kinds>>").findall(about)]
+            kinds = [rules.kind_named(word) for word in rules.pattern("<<kinds>>(?!级)").findall(about)]
             listed = _listed(node, match.end() + (noun.end() if noun else 0), nodes[index + 1 : index + 60])
             listed = [] if new and any(rules.has("carried", piece) for piece in listed) else listed
             ids = rules.citations.ids(" ".join(listed))
@@ -162,7 +162,8 @@ def _part_sizes(context: Context) -> Iterator[Finding]:
             counts = context.rules.pattern(_PART_SIZE).findall(fold(part.head.text), 2)
             said = [int(count) for count in counts]
             # "2 new + 1 carried" is a breakdown, and "3 (2 new)" a total with one.
-            if said and sizes[part.kind] not in (said[0], sum(said)):
+            numbered = sum(bool(one.number) for one in context.reading.doubts) * (part.kind == "doubts")
+            if said and not {sizes[part.kind], numbered or -1} & {said[0], sum(said)}:
                 total = said[0] if said[0] >= sum(said[1:]) and "+" not in part.head.text else sum(said)
                 message = (
                     f"The heading on line {part.head.line} counts {total} {part.kind}, but "

@@ -36,7 +36,7 @@ def missing_references(context: Context) -> Iterator[Finding]:
     rules, facts = context.rules, context.facts
     numbered = {"increment": {chunk.number for chunk in context.outline.chunks}}
     doubts = context.reading.doubts
-    numbered["contradiction"] = {doubt.number or index for index, doubt in enumerate(doubts, 1)}
+    numbered["contradiction"] = {one.number for one in doubts if one.number} or set(range(1, len(doubts) + 1))
     asked = {(entry.series, entry.number) for item in context.items for entry in item.registers}
     missing: dict[tuple[str, str], list[int]] = {}
     for node in context.own_nodes:

@@ -176,16 +176,17 @@ class Facts:
         kind = self.rules.pattern(r"\W*(?:全量|全部|all )? ?<<kinds>> ?(?:列表|清单|编号|list)?\W*(?:\(.*)?")
         found: set[Section] = set()
         for section in self._sections:
-            named = len(section.title) < 40 and kind.fullmatch(fold(section.title)) and not section.children
-            if section not in history and (named or self._is_called("section_citations", section)):
+            titled = len(section.title) < 40 and kind.fullmatch(fold(section.title)) and not section.children
+            if section not in history and (titled or self._is_called("section_citations", section)):
                 found.update(section.subtree())
+        named = set(found)
         for section in self._sections if self.totals else ():
-            if section not in history and section not in found and self._repeats_citations(section):
+            if section not in history and section not in found and self._repeats_citations(section, named):
                 found.add(section)
         return found
 
-    def _repeats_citations(self, section: Section) -> bool:
-        """Whether it lists nearly all of some kind over again, whatever it is called."""
+    def _repeats_citations(self, section: Section, lists: set[Section]) -> bool:
+        """Whether, under any title, it repeats nearly all of a kind from sections other than `lists`."""
         if section.children or not (
             self.rules.has("kinds", section.title) or self.rules.has("section_citations", section.title)
         ):
@@ -193,7 +194,10 @@ class Facts:
         lines = range(section.line, section.blocks[-1].end) if section.blocks else range(0)
         own = [(one, at) for one, at in self.document.cited.items() if any(line in lines for line in at)]
         kinds = Counter(one.kind for one, _ in own)
-        again = sum(any(line not in lines for line in at) for _, at in own)
+        again = sum(
+            any(line not in lines and self.document.section_at(line) not in lists for line in at)
+            for _, at in own
+        )
         return 2 * again > len(own) and any(
             5 * count >= 4 * self.document.count(kind) for kind, count in kinds.items()
         )

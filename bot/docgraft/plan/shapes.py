@@ -31,6 +31,9 @@ _NAMES = {
 _ASIDE = re.compile(
     r"( ?[(（])(?:[^()（）]|[(（][^()（）]*[)）]){1,200}([)）])|( ?\[)[^\[\]]{1,200}(\])(?![(\[\]])"
 )
+_BARE_CITE = re.compile(
+    r"( [·|｜—–-] |[,，] ?| )(?:[A-Za-z]{3,5}[: -])?\d[\w./-]*\w", re.A
+)  # **Weir** · arXiv:…
 _ASIDE_IN_BOLD = re.compile(r"\*\*([^*]{1,200}?)(?<!\])( ?[(（][^()（）*]{1,120}[)）])([.。:：]?)\*\*(?= )")
 _VENUE = re.compile(r"(?i)(?<![\w/])(arxiv,? )20\d\d(\.?)(?![\w.])")  # Arxiv 2026.
 _CITED_LAST = re.compile(r"(?:\s|(?<=。))\S{0,8} ?<?https?://\S+$|\s\[!\[.*|(?<=[。.]) ?\[[^\[\]]*\]$")
@@ -64,11 +67,14 @@ class _Sample:
             if name := pattern.match(text):
                 sample.name, sample.name_stop = style, name.end()
                 sample.name_end = name[1][-1] if name[1][-1] in ".:：。" else ""
-                aside = _ASIDE.match(text, name.end())
-                sample.aside, sample.aside_stop = (
-                    (aside and (aside[1] or aside[3], aside[2] or aside[4])) or None,
-                    (aside or name).end(),
-                )
+                sample.aside_stop = name.end()
+                if aside := _ASIDE.match(text, name.end()):
+                    sample.aside, sample.aside_stop = (
+                        (aside[1] or aside[3], aside[2] or aside[4]),
+                        aside.end(),
+                    )
+                elif (cite := _BARE_CITE.match(text, name.end())) and rules.citations.ids(cite[0]):
+                    sample.aside, sample.aside_stop = (cite[1], ""), cite.end()
                 separator = _SEPARATOR.match(text, sample.aside_stop)
                 sample.separator = separator[0] if separator and text[separator.end() :] else ""
                 break
