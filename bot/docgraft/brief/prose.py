@@ -2,33 +2,24 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
 from typing import Literal
 
 from docgraft.brief.doubts import closing_reason, entry_for, read_doubts, requests
+from docgraft.brief.header import read_header
+from docgraft.brief.holds import read_holds
 from docgraft.brief.items import ItemReader
 from docgraft.brief.jargon import Cleaner, find_deadline, trim
 from docgraft.brief.labels import split_label
-from docgraft.brief.model import Brief, Doubt, Hold, Increment, Item, Reading, RegisterEntry
+from docgraft.brief.model import Brief, Doubt, Increment, Item, Reading, RegisterEntry
 from docgraft.brief.names import Names, position, without_citations, without_name
-from docgraft.brief.nodes import Node, read_nodes
+from docgraft.brief.nodes import read_nodes
 from docgraft.brief.outline import Chunk, Outline, read_outline
 from docgraft.brief.placements import section_references
-from docgraft.dates import TIME, find_dates, readings
 from docgraft.errors import DocgraftError
 from docgraft.findings import finding
 from docgraft.rules import Rules
 from docgraft.text import HAN, bare, coverage, enclosed, fold, is_chinese, narrow, outer, split, width
 
-_TOPIC = (
-    r"\W*(?P<a>[^\W_][\w.-]*?)(?: ?[·|:—–] ?| - | )(?:.{0,6})<<brief_title>>|.*<<brief_title>>(?: ?[·"
-    r"|:—–] ?| - | for )(?P<b>[a-z][\w-]*)"
-)
-_BASELINE = r"<<baseline_label>>(?P<rest>.{0,200})"
-_VERSION = re.compile(r"(?<![\w.§-])(?:v\d+(?:\.\d+)*|\d+\.\d+(?:\.\d+)?)(?![\d.]*-\d)", re.A)
-_NEXT_SECTION = re.compile(
-    r"[^:]{0,24}?(?:[、,/+;·&]|and|or|[和与及或])? ?(?<![a-z] )|[^:]{0,24} (?:and|or) "
-)
 _NAME_END = re.compile(r"[:,(?;。]| · | = | vs | — ")
 
 
@@ -36,7 +27,7 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
     outline = read_outline(read_nodes(text), rules)
     brief = Brief(increments=[], language=_language(outline, text))
     reading = Reading(brief, path, data, text, outline)
-    document = _read_header(reading, outline.parts[0].nodes, rules, day)
+    document = read_header(reading, outline.parts[0].nodes, rules, day)
     cleaner = Cleaner(rules, brief.baseline, _authors(outline, text, rules))
     for chunk in outline.chunks:
         _read_increment(reading, chunk, cleaner, {fold(brief.topic), document} - {""})
@@ -54,7 +45,7 @@ def read_prose(text: str, path: str, data: bytes, rules: Rules, day: dt.date | N
             )
     reading.doubts = read_doubts(outline, cleaner)
     _attach_doubts(reading, outline, cleaner)
-    brief.holds = [hold for node in _hold_lines(outline, rules) for hold in _holds(node, rules)]
+    brief.holds = read_holds(outline, rules)
     _note_rewordings(reading, outline, rules)
     for row in (node for node in outline.under("sources") if len(node.cells) > 1):
         if said := rules.pattern(r"<<unreadable>>: ?(?:line (\d+): )?").match(fold(row.cells[-1])):
@@ -80,61 +71,6 @@ def _language(outline: Outline, text: str) -> Literal["zh", "en"]:
     points = " ".join(node.text for chunk in outline.chunks for node in chunk.under("points")) or text
     labels = " ".join(split_label(one.label)[0] for chunk in outline.chunks for one in chunk.fields)
     return "zh" if is_chinese(points[:200_000]) or (is_chinese(labels) and HAN.search(points)) else "en"
-
-
-def _read_header(reading: Reading, nodes: list[Node], rules: Rules, day: dt.date | None) -> str:
-    """Fill in topic, date, time and baseline, and return the name of the document that the brief is for."""
-    brief, document = reading.brief, ""
-    titles = [
-        node for node in nodes[:12] if rules.has("brief_title", node.text[:200]) and node.kind != "front"
-    ]
-    # A line of chat above the title may speak of the brief too, but it ends as a sentence does.
-    titles.sort(key=lambda node: (node.kind != "heading", fold(node.text).endswith((":", ".", "。", "!"))))
-    front = {
-        fold(key.strip()): node
-        for node in nodes
-        if node.kind == "front"
-        for key in [re.split("[:=]", node.text)[0]]
-    }
-    if "topic" in front:
-        brief.topic = split_label(front["topic"])[1].strip("\"' ")
-    elif titles and (match := rules.pattern(_TOPIC).match(fold(titles[0].text[:200]))):
-        name = "a" if match["a"] and not rules.has("brief_title", match["a"]) else "b"
-        brief.topic = titles[0].text[match.start(name) : match.end(name)]
-    for node in nodes:
-        if baseline := rules.pattern(_BASELINE).search(fold(node.text)):
-            version, file = _VERSION.search(baseline["rest"]), re.search(r"([\w.-]+)\.md", baseline["rest"])
-            brief.baseline, document = version[0] if version else "", file[1] if file else ""
-            break
-    brief.topic = brief.topic or document
-    named = readings(reading.path.rpartition("/")[2])
-    undated = [
-        node for node in nodes if not rules.has("baseline", node.text) and not rules.has("window", node.text)
-    ]
-    for node in [*titles[:1], *([front["date"]] if "date" in front else []), *([] if named else undated)]:
-        if options := readings(node.text):
-            agreed = [
-                one
-                for one in options
-                if one == day or one in named or any(one == s.date for n in nodes for s in find_dates(n.text))
-            ]
-            if len(agreed or options) > 1 and not day:
-                cause = (
-                    f"the date can be {options[0]} or {options[1]}. Write it as YYYY-MM-DD, or give --date."
-                )
-                raise DocgraftError(cause, reading.path, node.line)
-            brief.date = (agreed or options)[0] if len(agreed or options) == 1 else day
-            break
-    times = [
-        dt.time(int(time[1]), int(time[2]))
-        for node in nodes
-        for stated in find_dates(node.text)
-        if stated.date == (brief.date or next(iter(named), None))
-        and not rules.pattern(r"<<baseline_label>>.{0,90}$").search(fold(node.text)[: stated.match.start()])
-        and (time := TIME.match(fold(node.text)[stated.match.end() :].lstrip(" t")))
-    ]
-    brief.time = max(times, default=None)
-    return document
 
 
 def _read_increment(reading: Reading, chunk: Chunk, cleaner: Cleaner, documents: set[str]) -> None:
@@ -250,47 +186,6 @@ def _attach_caveat(item: Item, doubt: Doubt, rules: Rules) -> None:
     registered = any(coverage(doubt.title, entry.text) == 1 for entry in item.registers)
     if caveat and (not registered or width(caveat) < 32):
         item.caveats.append(caveat)
-
-
-def _hold_lines(outline: Outline, rules: Rules) -> Iterator[Node]:
-    """The lines under a heading such as "Do not update", or under a bullet with that label."""
-    for part in outline.parts:
-        label: Node | None = None
-        for index, node in enumerate(part.nodes):
-            if part.kind == "holds":
-                # In plain text, an unknown title ends the list.
-                if (
-                    index
-                    and part.nodes[index - 1].listed
-                    and node.depth < 0
-                    and not fold(node.text).startswith("§")
-                ):
-                    break
-                yield from [node] * (node.kind != "row" or bool(node.columns))
-            elif label and node.listed and node.depth > label.depth:
-                yield node
-            elif part.kind in ("priorities", "other") and rules.is_word(split_label(node)[0], "part_holds"):
-                label = node
-                yield from (node.with_text(one) for one in split(split_label(node)[1], re.compile("[;。]")))
-            else:
-                label = None
-
-
-def _holds(node: Node, rules: Rules) -> list[Hold]:
-    references = section_references(node.text, rules)
-    leading = references[:1]
-    for reference in references[1:]:
-        if not _NEXT_SECTION.fullmatch(fold(node.text), leading[-1][1], reference[0]):
-            break
-        leading.append(reference)
-    if not leading:
-        return [Hold(text=node.text, line=node.line)]
-    before, after = node.text[: leading[0][0]], node.text[leading[-1][1] :]
-    text = trim(f"{before} {after}" if rules.has("keep_out", before) else f"{after} {before}")
-    return [
-        Hold(section=key, text=text if index == len(leading) else "", line=node.line)
-        for index, (_, _, key) in enumerate(leading, 1)
-    ]
 
 
 def _note_rewordings(reading: Reading, outline: Outline, rules: Rules) -> None:

@@ -1,7 +1,7 @@
 """Run every check on a brief."""
 
 from docgraft.brief.model import Reading
-from docgraft.checks import claims, counts, references
+from docgraft.checks import against, claims, counts, references, totals
 from docgraft.checks.context import Context
 from docgraft.document.facts import Facts
 from docgraft.findings import Finding
@@ -10,8 +10,8 @@ from docgraft.rules import Rules
 _OF_ANY_BRIEF = (
     claims.opposite_figures,
     claims.unsupported_figures,
-    claims.against_document,
-    counts.totals,
+    against.against_document,
+    totals.expected_totals,
     references.impossible_ids,
     references.sourceless,
 )

@@ -1,14 +1,12 @@
-"""Check a brief's arithmetic: its counts, its lists of new ids, and the totals that it expects."""
+"""Check a brief's counts, and its lists of new ids."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from docgraft.brief.nodes import Node
 from docgraft.checks.context import Context
 from docgraft.citations import URL, Citation
-from docgraft.document.stated import same_version, totals_in
 from docgraft.findings import Finding, at_lines
 from docgraft.text import enclosed, fold, numeral, outer, split
 
@@ -23,11 +21,7 @@ _PART_SIZE = (
     r"| (?:items|increments|<<called_new>>|<<carried>>|<<closed>>))"
 )
 _JOINED = re.compile(r" ?\+ |(?<=\))\+|、| / |, | and ")
-_NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
-_ARROW = (
-    r"(?P<kind><<kinds>>)[^\d\n]{0,20}(?P<old>\d[\d,]*) ?(?:<<counter>> ?)?"
-    r"(?:\+ ?\d{1,3} ?=|→|->|to|到|至|增至|升至) ?(?P<new>\d[\d,]*)"
-)
+NEXT_CLAIM = re.compile(r"[;。]| ?· |\. ")
 
 
 @dataclass
@@ -106,9 +100,9 @@ def _listed(node: Node, start: int, following: list[Node]) -> list[str]:
         return [other.text for other in below if other.depth == below[0].depth]
     if masked.startswith("(") and ")" in masked:
         inside = text[1 : masked.index(")")]
-        return [] if " = " in inside else split((split(inside, _NEXT_CLAIM) or [""])[0], _JOINED)
+        return [] if " = " in inside else split((split(inside, NEXT_CLAIM) or [""])[0], _JOINED)
     if masked.startswith(("=", ":")):
-        end = _NEXT_CLAIM.search(masked)
+        end = NEXT_CLAIM.search(masked)
         text = text[1 : end.start() if end else None]
         return split(text, _JOINED) if outer(text).count(")") == outer(text).count("(") else []
     return []
@@ -297,76 +291,3 @@ def _never_written(context: Context, lists: list[tuple[int, list[Citation]]]) ->
             )
             yield context.found("lists-disagree", line, message)
             known.update(ids)
-
-
-def totals(context: Context) -> Iterator[Finding]:
-    """The baseline that the brief starts from, and the totals that it expects to reach."""
-    facts, rules, brief = context.facts, context.rules, context.brief
-    header = context.outline.parts[0].nodes if context.outline else []
-    base_line, base = 1, dict[str, int]()
-    for node in header:
-        if label := rules.pattern("<<baseline_label>>").search(fold(node.text)):
-            counts = totals_in(node.text[label.end() : label.end() + 160], rules)
-            base_line, base = (
-                node.line,
-                {kind: spot.number for kind, spot in counts if len(counts) > 1 or kind != URL},
-            )
-            break
-    if facts:
-        stale = [
-            f"{rules.title(kind)} {count} against {facts.total(kind)}"
-            for kind, count in base.items()
-            if facts.total(kind) not in (None, count)
-        ]
-        if brief.baseline and facts.version and not same_version(brief.baseline, facts.version):
-            stale.insert(0, f"{brief.baseline} against {facts.version}")
-        if stale:
-            message = (
-                f"The brief's baseline is not today's document: {'; '.join(stale)}. The patch follows the "
-                "document."
-            )
-            yield context.found("stale-baseline", base_line, message)
-        base = base or {kind: spot.number for kind, spot in reversed(facts.totals)}
-    wrong: dict[tuple[str, int], list[int]] = {}
-    gained = Counter(one.kind for one in context.brought if one not in context.put_off)
-    for node in context.own_nodes if base else ():
-        for kind, count in _expected(node, base, context):
-            new = gained[kind]
-            if facts and count not in (base[kind] + new, (facts.total(kind) or 0) + new):
-                wrong.setdefault((kind, count), []).append(node.line)
-    for (kind, count), lines in wrong.items():
-        new = gained[kind]
-        message = (
-            f"The brief expects a total of {count} for {rules.title(kind)} ({at_lines(lines)}), but "
-            f"{base[kind]} and its {new} new make {base[kind] + new}."
-        )
-        yield context.found("wrong-total", lines, message)
-
-
-def _expected(node: Node, base: dict[str, int], context: Context) -> Iterator[tuple[str, int]]:
-    rules = context.rules
-    if not rules.has("kinds", node.text):
-        return
-    for arrow in rules.pattern(_ARROW).finditer(fold(node.text)):
-        if base.get(kind := rules.kind_named(arrow["kind"])) == int(arrow["old"].replace(",", "")):
-            yield kind, int(arrow["new"].replace(",", ""))
-    for piece in split(node.text, _NEXT_CLAIM):
-        counts = (
-            {kind: spot.number for kind, spot in totals_in(piece, rules) if kind in base}
-            if len(piece) < 200 and "→" not in piece
-            else {}
-        )
-        risen = counts and all(base[kind] <= count <= base[kind] + 60 for kind, count in counts.items())
-        said = (
-            len(counts) > 1
-            or rules.has("totals", piece)
-            or rules.has("altogether", piece)
-            or rules.has("expects", piece)
-        )
-        if (
-            risen
-            and said
-            and not rules.has("called_new", piece)
-            and any(count != base[kind] for kind, count in counts.items())
-        ):
-            yield from counts.items()
