@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 URL = "url"
+PAPERS = ("arxiv", "doi")  # the kinds that name a paper
 LINK = re.compile(r"https?://[A-Za-z0-9._~:/?#@!$&+,;=%()-]+")
 
 

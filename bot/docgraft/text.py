@@ -65,6 +65,11 @@ def enclosed(text: str) -> tuple[tuple[int, int], ...]:
     return tuple(spans)
 
 
+def bracketed(text: str, openers: str = "(") -> list[str]:
+    """What stands inside each outermost pair that one of `openers` opens, in either width."""
+    return [text[start + 1 : end - 1] for start, end in enclosed(text) if fold(text[start]) in openers]
+
+
 def split(text: str, separator: re.Pattern[str]) -> list[str]:
     """The non-empty pieces of `text`, never cut inside brackets or quotes."""
     pieces, start = [], 0

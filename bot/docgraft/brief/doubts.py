@@ -9,7 +9,7 @@ from docgraft.brief.nodes import Node
 from docgraft.brief.outline import Outline
 from docgraft.brief.placements import definitions
 from docgraft.rules import Rules
-from docgraft.text import HAN, coverage, enclosed, fold, narrow, numeral, outer, split, width
+from docgraft.text import HAN, bracketed, coverage, enclosed, fold, narrow, numeral, outer, split, width
 
 REFERENCE = r"<<contradiction>> ?#?(?P<number><<ordinal>>)(?! ?<<counter>>)"  # 矛盾 ②
 _NUMBERED_ASIDE = r"\((?:[^()]*(?:<<number_as>>|<<new>>|<<carried>>)[ :]*)?"  # (建议登记为 D3), (D2, closed)
@@ -141,8 +141,7 @@ def is_closed(text: str, rules: Rules) -> bool:
 
 def stands_closed(entry: str, rules: Rules) -> bool:
     """Whether a register entry of the document says so, in its text or in brackets."""
-    asides = (entry[a + 1 : b - 1] for a, b in enclosed(entry) if fold(entry[a]) in "([")
-    return "✅" in entry or any(is_closed(one, rules) for one in (entry, *asides))
+    return "✅" in entry or any(is_closed(one, rules) for one in (entry, *bracketed(entry, "([")))
 
 
 def _detail(title: str, body: list[Node], cleaner: Cleaner) -> str:

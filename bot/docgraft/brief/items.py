@@ -12,7 +12,7 @@ from docgraft.brief.placements import Target, read_targets, section_references
 from docgraft.brief.points import sentences
 from docgraft.citations import URL
 from docgraft.figures import find_figures
-from docgraft.text import coverage, enclosed, fold, outer, split, tokens
+from docgraft.text import bracketed, coverage, enclosed, fold, outer, split, tokens
 
 _NOTE_FILE = re.compile(r"[\w./-]{1,200}\.(?:md|json|txt)(?![a-z])")
 
@@ -211,7 +211,7 @@ class ItemReader:
             for citation in self.rules.citations.of(piece):
                 draft = owner or self._named(piece)
                 # A blog post about a paper is where it was heard of, not what the entry cites.
-                paper = draft and _is_paper(draft)
+                paper = draft and draft.item.is_paper
                 if citation.kind != URL or (paper and name == "source"):
                     continue
                 if draft:
@@ -226,7 +226,7 @@ class ItemReader:
                 strict=False,
             ):
                 draft.item.url = link
-        for draft in (one for one in self.drafts if not _is_paper(one)):
+        for draft in (one for one in self.drafts if not one.item.is_paper):
             own = [one.value for one in self.rules.citations.of(draft.text) if one.kind == URL]
             draft.item.url = draft.item.url or (own[0] if len(own) == 1 else None)
 
@@ -234,11 +234,8 @@ class ItemReader:
         flagged = {draft for draft in self.drafts if draft.item.caveats}
         for one in self.chunk.fields:
             for node in one.nodes if one.name in ("confidence", "caveat") else ():
-                inner = [
-                    node.text[a + 1 : b - 1] for a, b in enclosed(node.text) if fold(node.text[a]) == "("
-                ]
                 flagged_here = one.name == "caveat" or "⚠" in outer(node.text)
-                texts = [node.text] if flagged_here else inner or split(node.text, CLAUSES)
+                texts = [node.text] if flagged_here else bracketed(node.text) or split(node.text, CLAUSES)
                 for piece in (piece for text in texts for piece in split(text, PIECES)):
                     warned = self.cleaner.caveats_in(piece)[1]
                     said = one.name == "caveat" or self.rules.has("caveat", piece)
@@ -247,10 +244,6 @@ class ItemReader:
                         about = [d for d in self.drafts if tokens(caveat) & _coined(d.text)]
                         for draft in [named] if named else about or set(self.drafts) - flagged:
                             draft.item.caveats.append(caveat)
-
-
-def _is_paper(draft: Draft) -> bool:
-    return any(one.lower().startswith(("arxiv", "doi")) for one in draft.item.ids)
 
 
 def without_prefix(text: str) -> str:

@@ -147,10 +147,12 @@ class Cleaner:
         lead = self.rules.pattern(r"<<flag>>[ :]*$").search(fold(text[:first]))
         claim = text[: lead.start() if lead else first]
         if not any(caveats):  # a bare mark flags the claim before it
-            return trim(claim), [
-                self.rules.phrases("en" if text.replace("⚠", "").isascii() else "zh")["unverified"]
-            ]
+            return trim(claim), [self.bare_flag(text)]
         return trim(claim), [caveat for caveat in caveats if caveat]
+
+    def bare_flag(self, text: str) -> str:
+        """The caveat for a ⚠ that gives no reason, in the language of `text`."""
+        return self.rules.phrases("en" if text.replace("⚠", "").isascii() else "zh")["unverified"]
 
 
 def trim(text: str) -> str:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from docgraft.brief.nodes import Node
 from docgraft.brief.outline import Outline
+from docgraft.citations import PAPERS
 from docgraft.findings import Finding
 
 
@@ -64,6 +65,10 @@ class Item(_Model):
     closes: str = Field(default="", description="The label of a dispute that this item closes, such as D12.")
     sources: list[str] = Field(default=[], description="The notes that it came from.")
     line: int = 0
+
+    @property
+    def is_paper(self) -> bool:
+        return any(one.lower().startswith(PAPERS) for one in self.ids)
 
 
 class Increment(_Model):

@@ -151,7 +151,7 @@ def _spellings(item: Item) -> list[str]:
     leading = re.match(r"[!-~]+(?: [!-~]+)?", item.title)
     coined = [word for word in re.findall(r"[A-Za-z]{6,}", item.title)[1:2] if re.search("[a-z][A-Z]", word)]
     # A paper goes by the one Latin word before its Chinese description.
-    paper = any(one.lower().startswith(("arxiv", "doi")) for one in item.ids) and not item.title.isascii()
+    paper = item.is_paper and not item.title.isascii()
     two = [leading[0]] if leading and (len(words(leading[0])) > 1 or (paper and len(leading[0]) > 4)) else []
     return [*(one.rpartition(":")[2] for one in item.ids), item.title, *two, *coined]
 

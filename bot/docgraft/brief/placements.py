@@ -11,7 +11,7 @@ from docgraft.brief.model import Placement, RegisterEntry
 from docgraft.brief.nodes import Node
 from docgraft.numbering import split_number
 from docgraft.rules import Rules
-from docgraft.text import enclosed, fold, narrow, outer, split
+from docgraft.text import bracketed, enclosed, fold, narrow, outer, split
 
 _QUOTES = '"“「『'
 _ROLE = r"(?:(?P<primary><<role_primary>>)|<<role_secondary>>)(?: ?\d)?"
@@ -203,17 +203,17 @@ def _segments(text: str, rules: Rules) -> list[str]:
 
 def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     rules = cleaner.rules
-    asides = (segment[a + 1 : b - 1] for a, b in enclosed(segment) if fold(segment[a]) == "(")
-    if entries := definitions(segment, line, cleaner) or _defined_in(asides, line, cleaner):
+    if entries := definitions(segment, line, cleaner) or _defined_in(bracketed(segment), line, cleaner):
         return [Target(register=entry) for entry in entries]
     role = rules.pattern(rf"\W{{0,3}}{_ROLE} ?[:→] ?").match(fold(segment))
     target = Target(primary=bool(role and role["primary"]), deadline=find_deadline(segment, rules))
     text, target.caveats = cleaner.caveats_in(segment[role.end() if role else 0 :].replace("`", ""))
     text = text or segment
     # "Keep the ⚠" flags the item, and says nothing about it.
-    flag = rules.phrases("en" if segment.replace("⚠", "").isascii() else "zh")["unverified"]
     talk = rules.pattern("<<instruction>>")
-    target.caveats = [flag if talk.fullmatch(fold(one)) else one for one in target.caveats]
+    target.caveats = [
+        cleaner.bare_flag(segment) if talk.fullmatch(fold(one)) else one for one in target.caveats
+    ]
     references = section_references(text, rules)
     start, end, key = references[0] if references else (0, 0, "")
     if file := rules.pattern(_FILE).search(fold(text[: start if references else 100])):
@@ -243,12 +243,7 @@ def _targets(segment: str, line: int, cleaner: Cleaner) -> list[Target]:
     target.placement.held |= (
         bool(references) and rules.pattern(r"\W*<<not_yet>>").match(fold(rest)) is not None
     )
-    asides = (
-        piece
-        for a, b in enclosed(rest)
-        if fold(rest[a]) == "("
-        for piece in split(rest[a + 1 : b - 1], PIECES)
-    )
+    asides = (piece for inside in bracketed(rest) for piece in split(inside, PIECES))
     target.placement.held |= any(rules.pattern(_HELD_ASIDE).fullmatch(fold(one)) for one in asides)
     if target.placement.held and not references and rules.has("not_yet", key):
         target.placement.section = ""

@@ -8,7 +8,7 @@ from docgraft.brief.jargon import Cleaner, find_deadline, without_deadline
 from docgraft.brief.model import Brief, Item, Reading
 from docgraft.brief.names import without_citations
 from docgraft.brief.prose import read_prose
-from docgraft.citations import URL
+from docgraft.citations import PAPERS, URL
 from docgraft.dates import readings
 from docgraft.encoding import check_prose, read_input
 from docgraft.errors import DocgraftError
@@ -73,9 +73,7 @@ def _tidy(item: Item, cleaner: Cleaner) -> None:
         item.url = quote(item.url, safe="~:/?#@!$&+,;=%()")  # so that all of it reads as one link
     cited = citations.of(" ".join([*item.ids, item.id, item.url or "", item.title]))
     order = list(rules.kinds)
-    ids = sorted(
-        (one for one in cited if one.kind != URL), key=lambda one: ("arxiv", "doi", *order).index(one.kind)
-    )
+    ids = sorted((one for one in cited if one.kind != URL), key=lambda one: (*PAPERS, *order).index(one.kind))
     item.ids = [citations.cite(one) for one in ids]
     item.url = next((one.value for one in cited if one.kind == URL), None) or _paper_link(item, rules)
     item.title = cleaner.clean(without_citations(item.title, rules)) or item.title

@@ -52,4 +52,4 @@ def _is_title(node: Node, below: Node, rules: Rules) -> bool:
     if node.listed and below.depth > node.depth:
         return False
     numbered = node.kind == "text" and len(node.text) < 200 and rules.pattern(_NUMBER).match(fold(node.text))
-    return node.kind == "heading" or bool(numbered) or (bool(node.bold) and not node.listed and node.all_bold)
+    return node.kind == "heading" or bool(numbered) or (not node.listed and node.all_bold)

@@ -88,7 +88,9 @@ def _other_title(item: Item, context: Context, facts: Facts) -> Iterator[Finding
         for one in blocks
         if facts.holds_entries(document.section_at(one.start)) and item.id in document.body(one)[:120].lower()
     ]
-    name = document.name(entries[0]) if entries else ""
+    if not entries:
+        return
+    name = document.name(entries[0])
     there = tokens(" ".join(plain(document.body(one)[:2000]) for one in blocks))
     here = tokens(" ".join([item.title, item.summary, *item.points]))
     if (
@@ -197,6 +199,8 @@ def _other_date(item: Item, name: str, said: str, rules: Rules) -> tuple[str, st
 
 
 def _other_figure(claims: list[str], said: str, rules: Rules) -> tuple[str, str] | None:
+    if not claims:
+        return None
     ours, theirs = (
         [one for one in find_figures(text, rules) if one.measured] for text in (" ; ".join(claims), said)
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from docgraft.citations import URL, Citation
+from docgraft.citations import PAPERS, URL, Citation
 from docgraft.compose.gather import Candidate
 from docgraft.compose.routing import Route, Router
 from docgraft.document.facts import Facts
@@ -16,7 +16,6 @@ from docgraft.text import bare, fold, plain, slug, tokens, width
 MOST_INCREMENTS = 8
 MOST_ITEMS = 4  # in one increment
 _SOME_FIT, _GOOD_FIT, _STRONG_FIT = 0.1, 0.2, 0.4
-_PAPERS = ("arxiv", "doi")  # any other kind, such as a CVE, says something of the section
 
 
 @dataclass(eq=False)
@@ -132,7 +131,8 @@ class Selector:
                 selection.aside.setdefault(reason[0], []).append((candidate, reason[1]))
             else:
                 best = candidate.best
-                about = [candidate.title, *(one.kind for one in candidate.ids if one.kind not in _PAPERS)]
+                # Any other kind, such as a CVE, says something of the section.
+                about = [candidate.title, *(one.kind for one in candidate.ids if one.kind not in PAPERS)]
                 route = self.router.route(" ".join([*about, *about, best.summary, candidate.text]))
                 picks.append(Pick(candidate, route, fit, bool(card)))
         for pick in sorted(picks, key=lambda pick: (-round(pick.score, 6), pick.candidate.id)):

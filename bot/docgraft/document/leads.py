@@ -11,9 +11,7 @@ from docgraft.rules import Rules
 _OPENS = r"(?P<bold>\*\*)?[\[(（【`]?"
 _BEFORE_ID = re.compile(rf"{_OPENS}(?i:arxiv:? ?|doi: ?)?")
 _DATE = re.compile(rf"{_OPENS}(?P<day>20\d\d(?:[-/.]\d\d){{1,2}}|(?<=[\[(（【])20\d\d(?=[\])）】]))(?![\d.])")
-_CLOSES = re.compile(
-    r"(?P<closer>[\])）】`]?(?:(?<=\])\([^()\s]*\))?)(?P<bold>\*\*)?+(?: ?[·:：|｜—–-])? *(?=[*\[]*\w)"
-)
+_CLOSES = re.compile(r"[\])）】`]?(?:(?<=\])\([^()\s]*\))?(?P<bold>\*\*)?+(?: ?[·:：|｜—–-])? *(?=[*\[]*\w)")
 _MARK = re.compile(r"[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]\ufe0f? ")
 
 

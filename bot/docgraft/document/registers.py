@@ -115,20 +115,18 @@ def find_ranges(document: Document, register: Register, header: list[int], only:
     start = f"(?:{prefix}|#)" if register.prefix.endswith("#") else f"{prefix}-?"
     span = re.compile(rf"(?<![A-Za-z0-9]){start}(\d{{1,6}}){_DASH}(?:{start})?(\d{{1,6}})(?!\d)")
     lowest = min((number for number, _ in register.entries), default=1)
+    titles = "|".join(re.escape(fold(title)) for title in document.rules.series[register.series].titles)
+    counted = rf"(?<![\w.#–-])(\d{{1,6}}) ?(?:<<counter>> ?)?(?:{titles})"
     for line in sorted({*header, *above} if only is None else only):
         text = document.visible[line][:1000]
         dated = only is None and line not in header and VERSION.search(fold(text))
         ends = [Spot.of(line, text, m, 2) for m in span.finditer(narrow(text)) if int(m[1]) <= lowest]
         register.ranges += [end for end in ends if not dated or end.number == register.last]
-        titles = "|".join(re.escape(fold(title)) for title in document.rules.series[register.series].titles)
-        sizes = document.rules.pattern(rf"(?<![\w.#–-])(\d{{1,6}}) ?(?:<<counter>> ?)?(?:{titles})").finditer(
-            fold(text)
-        )
-        register.counts += [
-            Spot.of(line, text, size, 1)
-            for size in sizes
-            if ends and not dated and int(size[1]) == len(register.entries) and text[0] != "#"
-        ]
+        if ends and not dated and text[0] != "#":
+            sizes = document.rules.pattern(counted).finditer(fold(text))
+            register.counts += [
+                Spot.of(line, text, m, 1) for m in sizes if int(m[1]) == len(register.entries)
+            ]
     if (heading := register.section.heading) and register.entries:
         text = document.visible[heading.start]
         size = document.rules.pattern(r"(?:\(|<<altogether>>) ?(\d{1,6}) ?(?:<<counter>>|\))").search(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from docgraft.blocks import Block
 from docgraft.dates import find_dates
 from docgraft.document.model import Document
+from docgraft.plan.shapes import commonest
 from docgraft.text import plain
 
 _CHILD = re.compile(r"( +[-*+] +)(\w{1,12}: (?=\[))?(\[.*\]\(http.*)")  # "  - Paper: [Title](…)"
@@ -36,7 +37,7 @@ class Groups:
         names = Counter(plain(one[3]).split()[0] for one in children if plain(one[3]))
         if 2 * len(labels) <= len(blocks) or not several or 2 * len(names) <= len(children):
             return None
-        start, prefix = Counter((one[1], one[2] or "") for one in children).most_common(1)[0][0]
+        start, prefix = commonest(((one[1], one[2] or "") for one in children), ("", ""))
         return cls(labels[0], start, prefix, [one[3] for one in children])
 
     def dated(self, date: dt.date) -> str:
@@ -45,5 +46,4 @@ class Groups:
         if not stated:
             return ""
         start, end = stated.match.span()
-        old = self.label[start:end]
-        return self.label[:start] + find_dates(old)[0].respell(old, date) + self.label[end:]
+        return self.label[:start] + stated.respell(self.label, date) + self.label[end:]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from docgraft.brief.model import Placement, Reading
-from docgraft.citations import URL, Citation
+from docgraft.citations import PAPERS, URL, Citation
 from docgraft.document.facts import Facts
 from docgraft.document.patch import Patch
 from docgraft.document.sections import Section
@@ -159,7 +159,7 @@ class _Planner:
     def _write_entries(self, work: Work) -> None:
         (home, first), *pointers = work.targets
         wording = self._asides(work, work.writer.entry(first))
-        paper = any(citation.kind in ("arxiv", "doi") for citation in wording.ids)
+        paper = any(citation.kind in PAPERS for citation in wording.ids)
         existing = self.presence.entry(wording, [section for section, _ in work.targets], paper)
         earlier = self.memory.written.get(work.item.id)
         if existing or (earlier and any(one.role in ("entry", "update") for one in earlier)):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from docgraft.citations import URL, Citation
 from docgraft.document.leads import Lead, split_lead
@@ -16,6 +17,7 @@ from docgraft.plan.wording import Wording
 from docgraft.rules import Rules
 from docgraft.text import fold, plain
 
+_T = TypeVar("_T")
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
 _NAMES = {
     "[**{name}**]({link})": re.compile(rf"\[\*\*(.{{1,400}}?)\*\*\]{_ADDRESS}"),
@@ -40,7 +42,7 @@ _CITED_LAST = re.compile(r"(?:\s|(?<=。))\S{0,8} ?<?https?://\S+$|\s\[!\[.*|(?<
 _SEPARATOR = re.compile(r" *\n *(?:[-*+] )?| ?<br ?/?> ?| ?(?:[:：·.。,，｜]|[—–-]{1,2})? ?")
 
 
-def commonest(values: Iterable[str], default: str) -> str:
+def commonest(values: Iterable[_T], default: _T) -> _T:
     return next((value for value, _ in Counter(values).most_common(1)), default)
 
 
@@ -60,9 +62,11 @@ class _Sample:
     def of(cls, text: str, rules: Rules) -> "_Sample":
         lead, text = split_lead(text[:3000], rules)
         inside = _ASIDE_IN_BOLD.match(text)
-        if inside := inside if inside and rules.citations.find(inside[2]) else None:
+        if inside and rules.citations.find(inside[2]):
             text = f"**{inside[1]}{inside[3]}**{inside[2]}{text[inside.end() :]}"
-        sample = cls(text, lead, aside_in_bold=bool(inside))
+            sample = cls(text, lead, aside_in_bold=True)
+        else:
+            sample = cls(text, lead)
         for style, pattern in _NAMES.items():
             if name := pattern.match(text):
                 sample.name, sample.name_stop = style, name.end()
@@ -92,7 +96,7 @@ class Shape:
         self._cites: dict[str, list[list[tuple[str, bool]]]] = {}
         self._wider = wider
         self.name = commonest((sample.name or "{name}" for sample in self.own), "**{name}**")
-        self.lead = next((lead for lead, _ in Counter(one.lead for one in self.own).most_common(1)), Lead())
+        self.lead = commonest((sample.lead for sample in self.own), Lead())
         self.alike = [sample for sample in self.own if sample.name == self.name]
         self.name_end = commonest((sample.name_end for sample in self.alike), "")
         self.separators = {aside: self._separator(aside) for aside in (False, True)}
